@@ -1,0 +1,1 @@
+"""Remake the bundled example from the public packages that ship its data."""
