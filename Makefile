@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+STUBS ?= protos
+
+.PHONY: demo test check format stubs lock
+
+demo: $(READY) ## Run a real search on the bundled example
+	$(BIN)/genekin search PSMA1 PSMA2 PSMA3 PSMB1 PSMB2 PSMC1
+
+test: $(READY) ## Every test that needs no outside server or browser
+	$(BIN)/pytest -q
+
+check: $(READY) ## Linter, formatter, type checker, import rules, and stubs against the protos
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	rm -rf build/stubs && mkdir -p build/stubs && $(MAKE) -s stubs STUBS=build/stubs
+	diff -r -x '*.proto' -x __pycache__ build/stubs/genekin protos/genekin
+
+format: $(READY) ## Format the code and fix what the linter can
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+stubs: $(READY) ## Generate the Python stubs from protos/
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I protos \
+		--python_out=$(STUBS) --grpc_python_out=$(STUBS) \
+		--mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/genekin/v1/*.proto
+
+lock: $(READY) ## Pin every dependency in constraints.txt
+	$(BIN)/uv pip compile -q --universal --no-annotate --no-header --python-version 3.11 \
+		pyproject.toml --group dev --group bench -o constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install -q uv)
+	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e . --group dev
+	touch $@

@@ -1,0 +1,51 @@
+"""Compiled kernels, and the threads that run them.
+
+Kernels release the GIL and run on a plain thread pool. Numba's own `parallel=True` is not used:
+its threading layers abort either after a fork or when called from several threads.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first use and keep the machine code on disk."""
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+    return cast("Callable[P, R]", compiler(function))
+
+
+def thread_count() -> int:
+    return max(1, int(os.environ.get("GENEKIN_THREADS") or numba.config.NUMBA_DEFAULT_NUM_THREADS))
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(thread_count(), thread_name_prefix="kernel")
+
+
+# A forked child inherits the pool but none of its threads.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def in_parallel(work: Callable[[int, int], object], count: int, *, grain: int = 1) -> None:
+    """Call `work(start, stop)` on slices of `range(count)` of at least `grain`, one a thread."""
+    parts = max(1, min(thread_count(), count // max(grain, 1)))
+    own, *others = pairwise(count * part // parts for part in range(parts + 1))
+    futures = [_pool().submit(work, *span) for span in others]
+    work(*own)
+    for future, span in zip(futures, others, strict=True):
+        # Taking back what no thread has started keeps a busy pool from stalling its callers.
+        if future.cancel():
+            work(*span)
+        else:
+            future.result()

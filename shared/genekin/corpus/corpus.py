@@ -1,0 +1,122 @@
+"""An open corpus: an immutable folder that every service maps into memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from genekin.base.arrays import Ints, SparseRows
+from genekin.base.errors import CorpusError, MissingDataError, choose
+from genekin.corpus.folder import Folder
+from genekin.corpus.genes import Genes
+from genekin.corpus.names import Names
+from genekin.corpus.studies import Study
+from genekin.corpus.tree import Clade
+from genekin.v1.common_pb2 import CorpusStamp, GeneRows
+from genekin.v1.corpus_pb2 import CorpusInfo, SpeciesInfo
+
+
+@dataclass(frozen=True, eq=False)
+class Species:
+    """One species' part of the corpus.
+
+    Gene rows run: measured genes, then the others that have an ortholog, then the rest. An array
+    over the first one or two groups therefore needs no index of its own.
+    """
+
+    info: SpeciesInfo
+    folder: Folder
+
+    @cached_property
+    def name(self) -> str:
+        return self.info.name
+
+    @cached_property
+    def measured(self) -> int:
+        """How many genes some study of this species measures."""
+        return self.info.measured_genes
+
+    @cached_property
+    def studies_measured(self) -> Ints:
+        """For each gene that is measured or has an ortholog, how many studies measure it."""
+        return (self.folder / "genes").array("studies_measured")
+
+    @cached_property
+    def rankable(self) -> int:
+        """How many genes are measured or have an ortholog."""
+        return len(self.studies_measured)
+
+    @cached_property
+    def genes(self) -> Genes:
+        return Genes(self.folder / "genes")
+
+    @cached_property
+    def names(self) -> Names:
+        return Names.read(self.folder / "genes")
+
+    @cached_property
+    def studies(self) -> list[Study]:
+        return [
+            Study(info, self.folder / "studies" / str(index))
+            for index, info in enumerate(self.info.studies)
+        ]
+
+    def orthologs(self, target: str) -> SparseRows:
+        """Support for each link from this species' rankable genes to another's."""
+        return (self.folder / "orthology").sparse(f"links.{target}")
+
+    @property
+    def paralogs(self) -> SparseRows:
+        """For each rankable gene, the others that share an ortholog with it."""
+        return (self.folder / "orthology").sparse("paralogs")
+
+    def require(self, analysis: str, keys: str) -> None:
+        """Fail unless the build found what `analysis` needs; `keys` say what to add."""
+        if analysis not in self.info.analyses:
+            raise MissingDataError(
+                f"This corpus has no data for `{analysis}` in {self.name}. "
+                f"Add {keys} to its manifest and build it again."
+            )
+
+
+class Corpus:
+    def __init__(self, path: Path, info: CorpusInfo) -> None:
+        self.info = info
+        self.folder = Folder(path)
+        self.species = {
+            entry.name: Species(entry, self.folder / "species" / entry.name)
+            for entry in info.species
+        }
+
+    @property
+    def version(self) -> str:
+        return self.info.version
+
+    @property
+    def stamp(self) -> CorpusStamp:
+        return CorpusStamp(name=self.info.name, version=self.info.version)
+
+    @cached_property
+    def tree(self) -> Clade:
+        return Clade.from_json(self.folder.json("tree"))
+
+    @cached_property
+    def expressed(self) -> list[Species]:
+        """The species that have expression data of their own."""
+        return [species for species in self.species.values() if species.measured]
+
+    def find_species(self, name: str) -> Species:
+        """The species that a user means; no name means the first."""
+        return self.species[choose("species", name or self.info.species[0].name, self.species)]
+
+    def checked_species(self, version: str, name: str) -> Species:
+        """The species that another service means, provided that it has the same build open."""
+        if version != self.version:
+            raise CorpusError(
+                f"A service has corpus version {self.version} open, but its caller has "
+                f"{version[:64] or 'none'}. Start every service on the same version."
+            )
+        return self.find_species(name)
+
+    def gene_rows(self, species: Species, rows: Sequence[int]) -> GeneRows:
+        return GeneRows(corpus_version=self.version, species=species.name, rows=rows)

@@ -1,0 +1,81 @@
+"""The prepared expression values of one study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from genekin.base.arrays import Floats, Ints
+from genekin.corpus.folder import Folder
+from genekin.v1.corpus_pb2 import StudyInfo
+
+MISSING = np.iinfo(np.int16).min
+LARGEST_CODE = np.iinfo(np.int16).max
+
+
+@dataclass(frozen=True)
+class Study:
+    """Logged values as 16-bit codes: value = median + step * code, with both kept for each gene.
+
+    Arrays are mapped anew on each use, so that a pass over all studies holds one at a time.
+    """
+
+    info: StudyInfo
+    folder: Folder
+
+    @staticmethod
+    def write(folder: Folder, rows: Ints, logged: Floats, samples: Sequence[str]) -> None:
+        """Store genes by samples, NaN where missing. `rows` ascend, and every gene varies."""
+        ordered = np.sort(logged, axis=1)
+        seen = np.count_nonzero(~np.isnan(logged), axis=1)
+        places = np.stack([np.zeros_like(seen), (seen - 1) // 2, seen // 2, seen - 1], axis=1)
+        lowest, below, above, highest = np.take_along_axis(ordered, places, axis=1).T
+        medians = (below + above) / 2
+        steps = np.maximum(highest - medians, medians - lowest) / LARGEST_CODE
+        codes = np.rint((logged - medians[:, None]) / steps[:, None])
+        codes[np.isnan(codes)] = MISSING
+        folder.write_array("rows", rows.astype(np.int32))
+        folder.write_array("codes", codes.astype(np.int16))
+        folder.write_array("medians", medians.astype(np.float32))
+        folder.write_array("steps", steps.astype(np.float32))
+        folder.write_json("samples", list(samples))
+
+    @property
+    def rows(self) -> Ints:
+        """The rows of the genes that the study measures, ascending."""
+        return self.folder.array("rows", keep=False)
+
+    @property
+    def codes(self) -> Ints:
+        return self.folder.array("codes", keep=False)
+
+    @property
+    def medians(self) -> Floats:
+        return self.folder.array("medians", keep=False)
+
+    @property
+    def steps(self) -> Floats:
+        return self.folder.array("steps", keep=False)
+
+    @property
+    def samples(self) -> list[str]:
+        titles: list[str] = self.folder.json("samples")
+        return titles
+
+    @property
+    def one_channel(self) -> bool:
+        return self.info.values != "log_ratio"
+
+    def centred(self, places: slice | Ints = slice(None)) -> Floats:
+        """Values less each gene's median, for the genes at `places` in `rows`."""
+        codes = self.codes[places]
+        values: Floats = codes * self.steps[places, None]
+        values[codes == MISSING] = np.nan
+        return values
+
+    def logged(self, places: slice | Ints = slice(None)) -> Floats:
+        return self.centred(places) + self.medians[places, None]
+
+    def values(self, places: slice | Ints = slice(None)) -> Floats:
+        """Log ratios: a one-channel study's reference is each gene's own median."""
+        return self.centred(places) if self.one_channel else self.logged(places)

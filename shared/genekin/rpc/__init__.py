@@ -1,0 +1,1 @@
+"""How services talk: arrays as bytes, serving, channels and status codes."""
