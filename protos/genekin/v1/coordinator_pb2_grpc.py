@@ -4,8 +4,10 @@ import grpc
 import warnings
 
 from genekin.v1 import corpus_pb2 as genekin_dot_v1_dot_corpus__pb2
+from genekin.v1 import jobs_pb2 as genekin_dot_v1_dot_jobs__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
 from genekin.v1 import ranking_pb2 as genekin_dot_v1_dot_ranking__pb2
+from genekin.v1 import report_pb2 as genekin_dot_v1_dot_report__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -66,6 +68,26 @@ class CoordinatorStub:
                 request_serializer=genekin_dot_v1_dot_corpus__pb2.CorpusRequest.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_corpus__pb2.CorpusInfo.FromString,
                 _registered_method=True)
+        self.Report = channel.unary_unary(
+                '/genekin.v1.Coordinator/Report',
+                request_serializer=genekin_dot_v1_dot_ranking__pb2.SearchRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_report__pb2.ReportResponse.FromString,
+                _registered_method=True)
+        self.SubmitJob = channel.unary_unary(
+                '/genekin.v1.Coordinator/SubmitJob',
+                request_serializer=genekin_dot_v1_dot_jobs__pb2.SubmitJobRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_jobs__pb2.Job.FromString,
+                _registered_method=True)
+        self.GetJob = channel.unary_unary(
+                '/genekin.v1.Coordinator/GetJob',
+                request_serializer=genekin_dot_v1_dot_jobs__pb2.GetJobRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_jobs__pb2.Job.FromString,
+                _registered_method=True)
+        self.CancelJob = channel.unary_unary(
+                '/genekin.v1.Coordinator/CancelJob',
+                request_serializer=genekin_dot_v1_dot_jobs__pb2.CancelJobRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_jobs__pb2.Job.FromString,
+                _registered_method=True)
 
 
 class CoordinatorServicer:
@@ -113,6 +135,34 @@ class CoordinatorServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Report(self, request, context):
+        """Runs a search, then every analysis of its hits side by side.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SubmitJob(self, request, context):
+        """Queues a search, a report, a batch or an evaluation, and answers at once.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetJob(self, request, context):
+        """Gives a job's state, progress and results so far; can wait for it to end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelJob(self, request, context):
+        """Stops a job. One that has already ended stays as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_CoordinatorServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -145,6 +195,26 @@ def add_CoordinatorServicer_to_server(servicer, server):
                     servicer.GetCorpus,
                     request_deserializer=genekin_dot_v1_dot_corpus__pb2.CorpusRequest.FromString,
                     response_serializer=genekin_dot_v1_dot_corpus__pb2.CorpusInfo.SerializeToString,
+            ),
+            'Report': grpc.unary_unary_rpc_method_handler(
+                    servicer.Report,
+                    request_deserializer=genekin_dot_v1_dot_ranking__pb2.SearchRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_report__pb2.ReportResponse.SerializeToString,
+            ),
+            'SubmitJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.SubmitJob,
+                    request_deserializer=genekin_dot_v1_dot_jobs__pb2.SubmitJobRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_jobs__pb2.Job.SerializeToString,
+            ),
+            'GetJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetJob,
+                    request_deserializer=genekin_dot_v1_dot_jobs__pb2.GetJobRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_jobs__pb2.Job.SerializeToString,
+            ),
+            'CancelJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelJob,
+                    request_deserializer=genekin_dot_v1_dot_jobs__pb2.CancelJobRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_jobs__pb2.Job.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -309,6 +379,114 @@ class Coordinator:
             '/genekin.v1.Coordinator/GetCorpus',
             genekin_dot_v1_dot_corpus__pb2.CorpusRequest.SerializeToString,
             genekin_dot_v1_dot_corpus__pb2.CorpusInfo.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Report(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Report',
+            genekin_dot_v1_dot_ranking__pb2.SearchRequest.SerializeToString,
+            genekin_dot_v1_dot_report__pb2.ReportResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SubmitJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/SubmitJob',
+            genekin_dot_v1_dot_jobs__pb2.SubmitJobRequest.SerializeToString,
+            genekin_dot_v1_dot_jobs__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/GetJob',
+            genekin_dot_v1_dot_jobs__pb2.GetJobRequest.SerializeToString,
+            genekin_dot_v1_dot_jobs__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/CancelJob',
+            genekin_dot_v1_dot_jobs__pb2.CancelJobRequest.SerializeToString,
+            genekin_dot_v1_dot_jobs__pb2.Job.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,8 +5,10 @@ The public API. Each method is also an HTTP route, whose bodies are these messag
 
 from collections import abc as _abc
 from genekin.v1 import corpus_pb2 as _corpus_pb2
+from genekin.v1 import jobs_pb2 as _jobs_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
 from genekin.v1 import ranking_pb2 as _ranking_pb2
+from genekin.v1 import report_pb2 as _report_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -45,6 +47,14 @@ class CoordinatorStub:
     """Lists each gene's orthologs in every other species."""
     GetCorpus: _grpc.UnaryUnaryMultiCallable[_corpus_pb2.CorpusRequest, _corpus_pb2.CorpusInfo]
     """Describes the corpus: species, studies, versions and sources."""
+    Report: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.SearchRequest, _report_pb2.ReportResponse]
+    """Runs a search, then every analysis of its hits side by side."""
+    SubmitJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.SubmitJobRequest, _jobs_pb2.Job]
+    """Queues a search, a report, a batch or an evaluation, and answers at once."""
+    GetJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.GetJobRequest, _jobs_pb2.Job]
+    """Gives a job's state, progress and results so far; can wait for it to end."""
+    CancelJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.CancelJobRequest, _jobs_pb2.Job]
+    """Stops a job. One that has already ended stays as it is."""
 
 @_typing.type_check_only
 class CoordinatorAsyncStub(CoordinatorStub):
@@ -61,6 +71,14 @@ class CoordinatorAsyncStub(CoordinatorStub):
     """Lists each gene's orthologs in every other species."""
     GetCorpus: _aio.UnaryUnaryMultiCallable[_corpus_pb2.CorpusRequest, _corpus_pb2.CorpusInfo]  # type: ignore[assignment]
     """Describes the corpus: species, studies, versions and sources."""
+    Report: _aio.UnaryUnaryMultiCallable[_ranking_pb2.SearchRequest, _report_pb2.ReportResponse]  # type: ignore[assignment]
+    """Runs a search, then every analysis of its hits side by side."""
+    SubmitJob: _aio.UnaryUnaryMultiCallable[_jobs_pb2.SubmitJobRequest, _jobs_pb2.Job]  # type: ignore[assignment]
+    """Queues a search, a report, a batch or an evaluation, and answers at once."""
+    GetJob: _aio.UnaryUnaryMultiCallable[_jobs_pb2.GetJobRequest, _jobs_pb2.Job]  # type: ignore[assignment]
+    """Gives a job's state, progress and results so far; can wait for it to end."""
+    CancelJob: _aio.UnaryUnaryMultiCallable[_jobs_pb2.CancelJobRequest, _jobs_pb2.Job]  # type: ignore[assignment]
+    """Stops a job. One that has already ended stays as it is."""
 
 class CoordinatorServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
@@ -110,5 +128,37 @@ class CoordinatorServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_corpus_pb2.CorpusInfo, _abc.Awaitable[_corpus_pb2.CorpusInfo]]:
         """Describes the corpus: species, studies, versions and sources."""
+
+    @_abc_1.abstractmethod
+    def Report(
+        self,
+        request: _ranking_pb2.SearchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_report_pb2.ReportResponse, _abc.Awaitable[_report_pb2.ReportResponse]]:
+        """Runs a search, then every analysis of its hits side by side."""
+
+    @_abc_1.abstractmethod
+    def SubmitJob(
+        self,
+        request: _jobs_pb2.SubmitJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
+        """Queues a search, a report, a batch or an evaluation, and answers at once."""
+
+    @_abc_1.abstractmethod
+    def GetJob(
+        self,
+        request: _jobs_pb2.GetJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
+        """Gives a job's state, progress and results so far; can wait for it to end."""
+
+    @_abc_1.abstractmethod
+    def CancelJob(
+        self,
+        request: _jobs_pb2.CancelJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
+        """Stops a job. One that has already ended stays as it is."""
 
 def add_CoordinatorServicer_to_server(servicer: CoordinatorServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
