@@ -1,0 +1,53 @@
+"""Prometheus metrics, and the plain HTTP port that serves them beside the probes."""
+
+import threading
+from collections.abc import Callable, Iterable
+from wsgiref.simple_server import WSGIRequestHandler, make_server
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from prometheus_client import Histogram, make_wsgi_app
+from prometheus_client.exposition import ThreadingWSGIServer
+
+from genekin.base.errors import InputError
+
+_SECONDS = Histogram(
+    "genekin_request_seconds",
+    "Time taken to answer, by outcome.",
+    ["service", "method", "outcome"],
+    buckets=[0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60],
+)
+
+
+def observe(service: str, method: str, outcome: str, seconds: float) -> None:
+    _SECONDS.labels(service, method, outcome).observe(seconds)
+
+
+class _QuietHandler(WSGIRequestHandler):
+    def log_message(self, format: str, *args: object) -> None:
+        """Probes would drown the log."""
+
+
+def serve_metrics(host: str, port: int, ready: Callable[[], bool]) -> None:
+    """Answer /metrics, /healthz and /readyz until the process ends."""
+    metrics = make_wsgi_app()
+
+    def app(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        match environ["PATH_INFO"]:
+            case "/metrics":
+                return list(metrics(environ, start_response))
+            case "/readyz" if not ready():
+                status = "503 Service Unavailable"
+            case "/readyz" | "/healthz":
+                status = "200 OK"
+            case _:
+                status = "404 Not Found"
+        start_response(status, [("Content-Type", "text/plain")])
+        return [f"{status}\n".encode()]
+
+    try:
+        server = make_server(host, port, app, ThreadingWSGIServer, _QuietHandler)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Change GENEKIN_METRICS_PORT."
+        ) from error
+    threading.Thread(target=server.serve_forever, name="metrics", daemon=True).start()

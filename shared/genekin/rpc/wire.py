@@ -1,0 +1,26 @@
+"""What servers and channels agree on: status codes, metadata keys and deadlines."""
+
+from contextvars import ContextVar
+
+from grpc import StatusCode
+
+REQUEST_ID = "x-request-id"
+# A trailer with the error's kind. Its absence means that the transport failed, not the servicer.
+ERROR_KIND = "genekin-error"
+
+STATUS = {
+    "input": StatusCode.INVALID_ARGUMENT,
+    "limit": StatusCode.INVALID_ARGUMENT,
+    "not_found": StatusCode.NOT_FOUND,
+    "missing_data": StatusCode.FAILED_PRECONDITION,
+    "corpus": StatusCode.FAILED_PRECONDITION,
+    "unavailable": StatusCode.UNAVAILABLE,
+    "busy": StatusCode.RESOURCE_EXHAUSTED,
+    "internal": StatusCode.INTERNAL,
+}
+
+MESSAGE_BYTES = 2**30
+PING_MS = 5_000
+
+# When the call being served must be answered, on the monotonic clock. Calls made for it inherit it.
+deadline: ContextVar[float] = ContextVar("deadline", default=float("inf"))
