@@ -1,0 +1,65 @@
+"""One HTTP request to one call of the coordinator, and its answer back."""
+
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from flask import Response, request
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message_factory import GetMessageClass
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from genekin.base.errors import InputError
+from genekin.base.limits import REQUEST_BYTES
+from genekin.formats.proto_json import from_json, to_json
+from genekin.gateway.routes import Route
+
+
+def answer(coordinator: Any, route: Route, /, **path: str) -> Response:
+    _refuse_unknown_parameters(route)
+    text = _body() if route.has_body else _url_as_json(route, path)
+    message: Any = from_json(text, GetMessageClass(route.method.input_type))
+    if route.is_idempotent_by_key and not message.idempotency_key:
+        message.idempotency_key = request.headers.get("Idempotency-Key", "")
+
+    result = getattr(coordinator, route.method.name)(message)
+
+    response = Response(to_json(result), route.status.value, content_type="application/json")
+    if route.status is HTTPStatus.ACCEPTED:
+        response.location = f"{request.script_root}{route.path}/{result.id}"
+    return response
+
+
+def _refuse_unknown_parameters(route: Route) -> None:
+    known = [field.name for field in route.url_fields if not route.in_path(field)]
+    for name in request.args:
+        if name not in known:
+            fix = "Options go in the JSON body. " if route.has_body else ""
+            choices = ", ".join(known) or "none"
+            raise InputError(f"Unknown parameter {name[:80]!r}. {fix}The URL takes: {choices}.")
+
+
+def _body() -> bytes:
+    # One byte more than the limit, since a chunked body has no length to check beforehand.
+    too_long = (request.content_length or 0) > REQUEST_BYTES
+    request.max_content_length = REQUEST_BYTES + 1
+    if too_long or len(body := request.get_data(cache=False)) > REQUEST_BYTES:
+        raise RequestEntityTooLarge(
+            f"The request is past the limit of {REQUEST_BYTES // 2**20} MB. Send it in parts."
+        )
+    return body
+
+
+def _url_as_json(route: Route, path: dict[str, str]) -> bytes:
+    given = request.args.to_dict() | path
+    fields = [field for field in route.url_fields if field.name in given]
+    return orjson.dumps({field.name: _url_value(field, given[field.name]) for field in fields})
+
+
+def _url_value(field: FieldDescriptor, text: str) -> object:
+    if field.type == FieldDescriptor.TYPE_STRING:
+        return text
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        raise InputError(f"{field.name} must be a number, not {text[:80]!r}.") from None
