@@ -22,10 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from genekin.v1 import annotation_pb2 as genekin_dot_v1_dot_annotation__pb2
 from genekin.v1 import common_pb2 as genekin_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19genekin/v1/partners.proto\x12\ngenekin.v1\x1a\x17genekin/v1/common.proto\"\x98\x01\n\x0fPartnersRequest\x12\x0f\n\x07species\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\x12\x1a\n\x0cwith_species\x18\x03 \x01(\tR\x04with\x12\x10\n\x08ortholog\x18\x04 \x01(\t\x12\r\n\x05probe\x18\x05 \x01(\t\x12\x18\n\x0btop_percent\x18\x06 \x01(\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_top_percent\"\x9b\x02\n\x10PartnersResponse\x12\'\n\x06\x63orpus\x18\x01 \x01(\x0b\x32\x17.genekin.v1.CorpusStamp\x12\x0f\n\x07species\x18\x02 \x01(\t\x12 \n\x05query\x18\x03 \x01(\x0b\x32\x11.genekin.v1.Query\x12\x14\n\x0cwith_species\x18\x04 \x01(\t\x12\"\n\x08ortholog\x18\x05 \x01(\x0b\x32\x10.genekin.v1.Gene\x12%\n\x08partners\x18\x06 \x03(\x0b\x32\x13.genekin.v1.Partner\x12!\n\x06probes\x18\x08 \x03(\x0b\x32\x11.genekin.v1.Probe\x12\x18\n\x10possible_species\x18\t \x03(\t\x12\r\n\x05notes\x18\n \x03(\t\"x\n\x07Partner\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\x11\n\tmean_rank\x18\x02 \x01(\x02\x12#\n\x04gene\x18\x03 \x01(\x0b\x32\x15.genekin.v1.Correlate\x12\'\n\x08ortholog\x18\x04 \x01(\x0b\x32\x15.genekin.v1.Correlate\"k\n\tCorrelate\x12\x0f\n\x07gene_id\x18\x01 \x01(\t\x12\x0e\n\x06symbol\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\x05\x12\t\n\x01r\x18\x05 \x01(\x02\x12\x0f\n\x07samples\x18\x06 \x01(\x05\"\x92\x01\n\x05Probe\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07samples\x18\x03 \x01(\x05\x12\x0c\n\x04used\x18\x04 \x01(\x08\x12#\n\x01r\x18\x05 \x03(\x0b\x32\x18.genekin.v1.Probe.REntry\x1a(\n\x06REntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"Z\n\x10\x43orrelateRequest\x12\"\n\x04gene\x18\x01 \x01(\x0b\x32\x14.genekin.v1.GeneRows\x12\r\n\x05probe\x18\x02 \x01(\t\x12\x13\n\x0btop_percent\x18\x03 \x01(\x01\"c\n\nCorrelates\x12$\n\x05genes\x18\x01 \x03(\x0b\x32\x15.genekin.v1.Correlate\x12\x0c\n\x04rows\x18\x02 \x03(\x05\x12!\n\x06probes\x18\x03 \x03(\x0b\x32\x11.genekin.v1.Probe\"C\n\x0cLinksRequest\x12#\n\x05genes\x18\x01 \x01(\x0b\x32\x14.genekin.v1.GeneRows\x12\x0e\n\x06target\x18\x02 \x01(\t\"L\n\x05Links\x12\x0f\n\x07sources\x18\x01 \x03(\x05\x12\x0f\n\x07targets\x18\x02 \x03(\x05\x12!\n\x06linked\x18\x03 \x01(\x0b\x32\x11.genekin.v1.Arrayb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19genekin/v1/partners.proto\x12\ngenekin.v1\x1a\x1bgenekin/v1/annotation.proto\x1a\x17genekin/v1/common.proto\"\x98\x01\n\x0fPartnersRequest\x12\x0f\n\x07species\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\x12\x1a\n\x0cwith_species\x18\x03 \x01(\tR\x04with\x12\x10\n\x08ortholog\x18\x04 \x01(\t\x12\r\n\x05probe\x18\x05 \x01(\t\x12\x18\n\x0btop_percent\x18\x06 \x01(\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_top_percent\"\xc4\x02\n\x10PartnersResponse\x12\'\n\x06\x63orpus\x18\x01 \x01(\x0b\x32\x17.genekin.v1.CorpusStamp\x12\x0f\n\x07species\x18\x02 \x01(\t\x12 \n\x05query\x18\x03 \x01(\x0b\x32\x11.genekin.v1.Query\x12\x14\n\x0cwith_species\x18\x04 \x01(\t\x12\"\n\x08ortholog\x18\x05 \x01(\x0b\x32\x10.genekin.v1.Gene\x12%\n\x08partners\x18\x06 \x03(\x0b\x32\x13.genekin.v1.Partner\x12\'\n\x05terms\x18\x07 \x03(\x0b\x32\x18.genekin.v1.EnrichedTerm\x12!\n\x06probes\x18\x08 \x03(\x0b\x32\x11.genekin.v1.Probe\x12\x18\n\x10possible_species\x18\t \x03(\t\x12\r\n\x05notes\x18\n \x03(\t\"x\n\x07Partner\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\x11\n\tmean_rank\x18\x02 \x01(\x02\x12#\n\x04gene\x18\x03 \x01(\x0b\x32\x15.genekin.v1.Correlate\x12\'\n\x08ortholog\x18\x04 \x01(\x0b\x32\x15.genekin.v1.Correlate\"k\n\tCorrelate\x12\x0f\n\x07gene_id\x18\x01 \x01(\t\x12\x0e\n\x06symbol\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\x05\x12\t\n\x01r\x18\x05 \x01(\x02\x12\x0f\n\x07samples\x18\x06 \x01(\x05\"\x92\x01\n\x05Probe\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07samples\x18\x03 \x01(\x05\x12\x0c\n\x04used\x18\x04 \x01(\x08\x12#\n\x01r\x18\x05 \x03(\x0b\x32\x18.genekin.v1.Probe.REntry\x1a(\n\x06REntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"Z\n\x10\x43orrelateRequest\x12\"\n\x04gene\x18\x01 \x01(\x0b\x32\x14.genekin.v1.GeneRows\x12\r\n\x05probe\x18\x02 \x01(\t\x12\x13\n\x0btop_percent\x18\x03 \x01(\x01\"c\n\nCorrelates\x12$\n\x05genes\x18\x01 \x03(\x0b\x32\x15.genekin.v1.Correlate\x12\x0c\n\x04rows\x18\x02 \x03(\x05\x12!\n\x06probes\x18\x03 \x03(\x0b\x32\x11.genekin.v1.Probe\"C\n\x0cLinksRequest\x12#\n\x05genes\x18\x01 \x01(\x0b\x32\x14.genekin.v1.GeneRows\x12\x0e\n\x06target\x18\x02 \x01(\t\"L\n\x05Links\x12\x0f\n\x07sources\x18\x01 \x03(\x05\x12\x0f\n\x07targets\x18\x02 \x03(\x05\x12!\n\x06linked\x18\x03 \x01(\x0b\x32\x11.genekin.v1.Arrayb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,24 +35,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_PROBE_RENTRY']._loaded_options = None
   _globals['_PROBE_RENTRY']._serialized_options = b'8\001'
-  _globals['_PARTNERSREQUEST']._serialized_start=67
-  _globals['_PARTNERSREQUEST']._serialized_end=219
-  _globals['_PARTNERSRESPONSE']._serialized_start=222
-  _globals['_PARTNERSRESPONSE']._serialized_end=505
-  _globals['_PARTNER']._serialized_start=507
-  _globals['_PARTNER']._serialized_end=627
-  _globals['_CORRELATE']._serialized_start=629
-  _globals['_CORRELATE']._serialized_end=736
-  _globals['_PROBE']._serialized_start=739
-  _globals['_PROBE']._serialized_end=885
-  _globals['_PROBE_RENTRY']._serialized_start=845
-  _globals['_PROBE_RENTRY']._serialized_end=885
-  _globals['_CORRELATEREQUEST']._serialized_start=887
-  _globals['_CORRELATEREQUEST']._serialized_end=977
-  _globals['_CORRELATES']._serialized_start=979
-  _globals['_CORRELATES']._serialized_end=1078
-  _globals['_LINKSREQUEST']._serialized_start=1080
-  _globals['_LINKSREQUEST']._serialized_end=1147
-  _globals['_LINKS']._serialized_start=1149
-  _globals['_LINKS']._serialized_end=1225
+  _globals['_PARTNERSREQUEST']._serialized_start=96
+  _globals['_PARTNERSREQUEST']._serialized_end=248
+  _globals['_PARTNERSRESPONSE']._serialized_start=251
+  _globals['_PARTNERSRESPONSE']._serialized_end=575
+  _globals['_PARTNER']._serialized_start=577
+  _globals['_PARTNER']._serialized_end=697
+  _globals['_CORRELATE']._serialized_start=699
+  _globals['_CORRELATE']._serialized_end=806
+  _globals['_PROBE']._serialized_start=809
+  _globals['_PROBE']._serialized_end=955
+  _globals['_PROBE_RENTRY']._serialized_start=915
+  _globals['_PROBE_RENTRY']._serialized_end=955
+  _globals['_CORRELATEREQUEST']._serialized_start=957
+  _globals['_CORRELATEREQUEST']._serialized_end=1047
+  _globals['_CORRELATES']._serialized_start=1049
+  _globals['_CORRELATES']._serialized_end=1148
+  _globals['_LINKSREQUEST']._serialized_start=1150
+  _globals['_LINKSREQUEST']._serialized_end=1217
+  _globals['_LINKS']._serialized_start=1219
+  _globals['_LINKS']._serialized_end=1295
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 Conserved partners: genes that follow one gene in two species (CLOE)."""
 
 from collections import abc as _abc
+from genekin.v1 import annotation_pb2 as _annotation_pb2
 from genekin.v1 import common_pb2 as _common_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -75,6 +76,7 @@ class PartnersResponse(_message.Message):
     WITH_SPECIES_FIELD_NUMBER: _builtins.int
     ORTHOLOG_FIELD_NUMBER: _builtins.int
     PARTNERS_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
     PROBES_FIELD_NUMBER: _builtins.int
     POSSIBLE_SPECIES_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
@@ -91,6 +93,10 @@ class PartnersResponse(_message.Message):
     @_builtins.property
     def partners(self) -> _containers.RepeatedCompositeFieldContainer[Global___Partner]:
         """By mean rank, best first."""
+
+    @_builtins.property
+    def terms(self) -> _containers.RepeatedCompositeFieldContainer[_annotation_pb2.EnrichedTerm]:
+        """GO terms of the partners, against the measured genes that have a measured ortholog."""
 
     @_builtins.property
     def probes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Probe]:
@@ -113,13 +119,14 @@ class PartnersResponse(_message.Message):
         with_species: _builtins.str = ...,
         ortholog: _common_pb2.Gene | None = ...,
         partners: _abc.Iterable[Global___Partner] | None = ...,
+        terms: _abc.Iterable[_annotation_pb2.EnrichedTerm] | None = ...,
         probes: _abc.Iterable[Global___Probe] | None = ...,
         possible_species: _abc.Iterable[_builtins.str] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "ortholog", b"ortholog", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "notes", b"notes", "ortholog", b"ortholog", "partners", b"partners", "possible_species", b"possible_species", "probes", b"probes", "query", b"query", "species", b"species", "with_species", b"with_species"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "notes", b"notes", "ortholog", b"ortholog", "partners", b"partners", "possible_species", b"possible_species", "probes", b"probes", "query", b"query", "species", b"species", "terms", b"terms", "with_species", b"with_species"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -113,6 +113,7 @@ class MotifsResponse(_message.Message):
     BACKGROUND_SIZE_FIELD_NUMBER: _builtins.int
     MOTIFS_TESTED_FIELD_NUMBER: _builtins.int
     CONSERVATION_WEIGHTED_FIELD_NUMBER: _builtins.int
+    SITES_FIELD_NUMBER: _builtins.int
     species: _builtins.str
     background_size: _builtins.int
     """How many promoters the list was compared with."""
@@ -135,6 +136,10 @@ class MotifsResponse(_message.Message):
     def without_promoter(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids of the genes that have no promoter in the corpus, and were left out."""
 
+    @_builtins.property
+    def sites(self) -> _containers.RepeatedCompositeFieldContainer[Global___Site]:
+        """With `sites`: by motif, then by gene, then by position."""
+
     def __init__(
         self,
         *,
@@ -147,10 +152,11 @@ class MotifsResponse(_message.Message):
         background_size: _builtins.int = ...,
         motifs_tested: _builtins.int = ...,
         conservation_weighted: _builtins.bool = ...,
+        sites: _abc.Iterable[Global___Site] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["corpus", b"corpus", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["background_size", b"background_size", "conservation_weighted", b"conservation_weighted", "corpus", b"corpus", "motifs", b"motifs", "motifs_tested", b"motifs_tested", "promoters", b"promoters", "query", b"query", "species", b"species", "without_promoter", b"without_promoter"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["background_size", b"background_size", "conservation_weighted", b"conservation_weighted", "corpus", b"corpus", "motifs", b"motifs", "motifs_tested", b"motifs_tested", "promoters", b"promoters", "query", b"query", "sites", b"sites", "species", b"species", "without_promoter", b"without_promoter"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -175,7 +181,6 @@ class Motif(_message.Message):
     ENRICHMENT_FIELD_NUMBER: _builtins.int
     SWEEP_P_VALUE_FIELD_NUMBER: _builtins.int
     PASSES_PAPER_RULE_FIELD_NUMBER: _builtins.int
-    SITES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     p_value: _builtins.float
@@ -203,12 +208,8 @@ class Motif(_message.Message):
     passes_paper_rule: _builtins.bool
     """sweep_p_value is at most 0.01 and coverage at least 25%. Nearly every random list has one."""
     @_builtins.property
-    def matrix(self) -> _containers.RepeatedCompositeFieldContainer[Global___MotifPosition]:
-        """One entry for each position, to draw a logo from."""
-
-    @_builtins.property
-    def sites(self) -> _containers.RepeatedCompositeFieldContainer[Global___Site]:
-        """With `sites`: by gene, then by position."""
+    def matrix(self) -> Global___MotifMatrix:
+        """To draw a logo from."""
 
     def __init__(
         self,
@@ -219,7 +220,7 @@ class Motif(_message.Message):
         q_value: _builtins.float = ...,
         significant: _builtins.bool = ...,
         consensus: _builtins.str = ...,
-        matrix: _abc.Iterable[Global___MotifPosition] | None = ...,
+        matrix: Global___MotifMatrix | None = ...,
         cutoff: _builtins.float = ...,
         list_count: _builtins.int = ...,
         genome_count: _builtins.int = ...,
@@ -228,19 +229,18 @@ class Motif(_message.Message):
         enrichment: _builtins.float = ...,
         sweep_p_value: _builtins.float = ...,
         passes_paper_rule: _builtins.bool = ...,
-        sites: _abc.Iterable[Global___Site] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["matrix", b"matrix"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consensus", b"consensus", "coverage", b"coverage", "cutoff", b"cutoff", "enrichment", b"enrichment", "expected_count", b"expected_count", "genome_count", b"genome_count", "id", b"id", "list_count", b"list_count", "matrix", b"matrix", "name", b"name", "p_value", b"p_value", "passes_paper_rule", b"passes_paper_rule", "q_value", b"q_value", "significant", b"significant", "sites", b"sites", "sweep_p_value", b"sweep_p_value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consensus", b"consensus", "coverage", b"coverage", "cutoff", b"cutoff", "enrichment", b"enrichment", "expected_count", b"expected_count", "genome_count", b"genome_count", "id", b"id", "list_count", b"list_count", "matrix", b"matrix", "name", b"name", "p_value", b"p_value", "passes_paper_rule", b"passes_paper_rule", "q_value", b"q_value", "significant", b"significant", "sweep_p_value", b"sweep_p_value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Motif: _TypeAlias = Motif  # noqa: Y015
 
 @_typing.final
-class MotifPosition(_message.Message):
-    """The probability of each base."""
+class MotifMatrix(_message.Message):
+    """The probability of each base, by position."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -249,20 +249,26 @@ class MotifPosition(_message.Message):
     G_FIELD_NUMBER: _builtins.int
     T_FIELD_NUMBER: _builtins.int
     BITS_FIELD_NUMBER: _builtins.int
-    a: _builtins.float
-    c: _builtins.float
-    g: _builtins.float
-    t: _builtins.float
-    bits: _builtins.float
-    """Information content, from 0 to 2: the height of the logo's stack."""
+    @_builtins.property
+    def a(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def c(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def g(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def t(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def bits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Information content, from 0 to 2: the height of the logo's stack."""
+
     def __init__(
         self,
         *,
-        a: _builtins.float = ...,
-        c: _builtins.float = ...,
-        g: _builtins.float = ...,
-        t: _builtins.float = ...,
-        bits: _builtins.float = ...,
+        a: _abc.Iterable[_builtins.float] | None = ...,
+        c: _abc.Iterable[_builtins.float] | None = ...,
+        g: _abc.Iterable[_builtins.float] | None = ...,
+        t: _abc.Iterable[_builtins.float] | None = ...,
+        bits: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -270,7 +276,7 @@ class MotifPosition(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___MotifPosition: _TypeAlias = MotifPosition  # noqa: Y015
+Global___MotifMatrix: _TypeAlias = MotifMatrix  # noqa: Y015
 
 @_typing.final
 class Promoter(_message.Message):
@@ -304,6 +310,8 @@ class Site(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    MOTIF_ID_FIELD_NUMBER: _builtins.int
+    MOTIF_NAME_FIELD_NUMBER: _builtins.int
     GENE_ID_FIELD_NUMBER: _builtins.int
     SYMBOL_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
@@ -314,6 +322,8 @@ class Site(_message.Message):
     SEQUENCE_FIELD_NUMBER: _builtins.int
     CONSERVATION_FIELD_NUMBER: _builtins.int
     LOCUS_FIELD_NUMBER: _builtins.int
+    motif_id: _builtins.str
+    motif_name: _builtins.str
     gene_id: _builtins.str
     symbol: _builtins.str
     start: _builtins.int
@@ -336,6 +346,8 @@ class Site(_message.Message):
     def __init__(
         self,
         *,
+        motif_id: _builtins.str = ...,
+        motif_name: _builtins.str = ...,
         gene_id: _builtins.str = ...,
         symbol: _builtins.str = ...,
         start: _builtins.int = ...,
@@ -349,7 +361,7 @@ class Site(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_conservation", b"_conservation", "conservation", b"conservation", "locus", b"locus"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_conservation", b"_conservation", "bits", b"bits", "conservation", b"conservation", "end", b"end", "gene_id", b"gene_id", "locus", b"locus", "score", b"score", "sequence", b"sequence", "start", b"start", "strand", b"strand", "symbol", b"symbol"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_conservation", b"_conservation", "bits", b"bits", "conservation", b"conservation", "end", b"end", "gene_id", b"gene_id", "locus", b"locus", "motif_id", b"motif_id", "motif_name", b"motif_name", "score", b"score", "sequence", b"sequence", "start", b"start", "strand", b"strand", "symbol", b"symbol"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__conservation: _TypeAlias = _typing.Literal["conservation"]  # noqa: Y015
     _WhichOneofArgType__conservation: _TypeAlias = _typing.Literal["_conservation", b"_conservation"]  # noqa: Y015
