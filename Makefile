@@ -3,10 +3,22 @@ BIN := .venv/bin
 READY := .venv/.ready
 STUBS ?= protos
 
-.PHONY: demo test check format stubs lock
+.PHONY: serve stack servers test-cluster demo test check format stubs lock
 
 demo: $(READY) ## Run a real search on the bundled example
 	$(BIN)/genekin search PSMA1 PSMA2 PSMA3 PSMB1 PSMB2 PSMC1
+
+serve: $(READY) ## The whole product in one process, with the web page; takes CORPUS= and PORT=
+	$(BIN)/genekin serve $(if $(CORPUS),--corpus "$(CORPUS)") $(if $(PORT),--port $(PORT))
+
+stack: $(READY) ## Every service as its own process, with RabbitMQ and PostgreSQL; takes the same
+	$(BIN)/python -m deploy.stack $(if $(CORPUS),--corpus "$(CORPUS)") $(if $(PORT),--port $(PORT))
+
+servers: ## Install what stack and test-cluster need from conda-forge, in .tools/
+	deploy/install-tools.sh servers rabbitmq-server postgresql grpcurl
+
+test-cluster: $(READY) ## The behavioural suite and the fault tests, against the stack
+	GENEKIN_TEST_WIRING=stack $(BIN)/pytest -q tests/behaviour tests/cluster
 
 test: $(READY) ## Every test that needs no outside server or browser
 	$(BIN)/pytest -q

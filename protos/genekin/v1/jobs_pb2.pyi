@@ -73,7 +73,7 @@ class GetJobRequest(_message.Message):
     PAGE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     wait: _builtins.float
-    """Seconds to wait for the job to end before answering; more than 30 counts as 30."""
+    """Seconds to wait for the job to end before answering; more than 20 counts as 20."""
     after: _builtins.int
     """With `wait`: answer as soon as `progress.done` is above this."""
     page: _builtins.int

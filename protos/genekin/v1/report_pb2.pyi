@@ -4,7 +4,9 @@ isort:skip_file
 A search, and every analysis of its hits."""
 
 from collections import abc as _abc
+from genekin.v1 import annotation_pb2 as _annotation_pb2
 from genekin.v1 import ranking_pb2 as _ranking_pb2
+from genekin.v1 import tfbs_pb2 as _tfbs_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -45,9 +47,24 @@ class ReportResponse(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     SEARCH_FIELD_NUMBER: _builtins.int
+    ENRICH_FIELD_NUMBER: _builtins.int
+    COHESION_FIELD_NUMBER: _builtins.int
+    MOTIFS_FIELD_NUMBER: _builtins.int
     PROBLEMS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def search(self) -> _ranking_pb2.SearchResponse: ...
+    @_builtins.property
+    def enrich(self) -> _annotation_pb2.EnrichResponse:
+        """GO terms of the hits, against the genes that the search ranks."""
+
+    @_builtins.property
+    def cohesion(self) -> _annotation_pb2.CohesionResponse:
+        """The hits' literature, and how close it puts each one to the query."""
+
+    @_builtins.property
+    def motifs(self) -> _tfbs_pb2.MotifsResponse:
+        """Binding sites in the hits' promoters."""
+
     @_builtins.property
     def problems(self) -> _containers.MessageMap[_builtins.str, Global___Problem]:
         """By analysis: why the report lacks it. The other parts stand."""
@@ -56,11 +73,14 @@ class ReportResponse(_message.Message):
         self,
         *,
         search: _ranking_pb2.SearchResponse | None = ...,
+        enrich: _annotation_pb2.EnrichResponse | None = ...,
+        cohesion: _annotation_pb2.CohesionResponse | None = ...,
+        motifs: _tfbs_pb2.MotifsResponse | None = ...,
         problems: _abc.Mapping[_builtins.str, Global___Problem] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["search", b"search"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cohesion", b"cohesion", "enrich", b"enrich", "motifs", b"motifs", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["problems", b"problems", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cohesion", b"cohesion", "enrich", b"enrich", "motifs", b"motifs", "problems", b"problems", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

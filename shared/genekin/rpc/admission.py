@@ -1,4 +1,4 @@
-"""A bound on the calls in progress, so that overload is refused at once and health still answers."""
+"""A bound on calls in progress, so that overload is refused at once and health still answers."""
 
 import threading
 from collections.abc import Callable

@@ -50,7 +50,7 @@ class Settings(BaseSettings):
     concurrency: PositiveInt = 2
     queue_limit: PositiveInt = 1_000
     job_attempts: PositiveInt = 5
-    job_lease_seconds: PositiveFloat = 15
+    job_lease_seconds: PositiveFloat = 10
     job_deadline_hours: PositiveFloat = 24
     job_retention_hours: PositiveFloat = 168
 

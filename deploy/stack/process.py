@@ -1,0 +1,122 @@
+"""A child process that can be stopped, killed and started again."""
+
+import os
+import random
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
+
+LOOPBACK = "127.0.0.1"
+
+
+class StackError(Exception):
+    """Shown as a message, not as a traceback."""
+
+
+@dataclass
+class Process:
+    name: str
+    command: Sequence[str | Path]
+    folder: Path
+    is_ready: Callable[[], bool]
+    environment: Mapping[str, str] = field(default_factory=dict)
+    user: str | None = None
+    stop_signal: signal.Signals = signal.SIGTERM
+
+    @property
+    def log(self) -> Path:
+        return self.folder / f"{self.name}.log"
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    @property
+    def is_running(self) -> bool:
+        return hasattr(self, "_child") and self._child.poll() is None
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            self._child = subprocess.Popen(
+                self.command,
+                cwd=self.folder,
+                env={**os.environ, **self.environment},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                user=self.user,
+            )
+
+    def wait_until_ready(self, seconds: float = 300) -> None:
+        give_up = time.monotonic() + seconds
+        while not self.is_ready():
+            if not self.is_running or time.monotonic() > give_up:
+                last_lines = self.log.read_text(errors="replace").splitlines()[-20:]
+                raise StackError("\n".join([f"{self.name} did not start:", *last_lines]))
+            time.sleep(0.1)
+
+    def family(self) -> list[psutil.Process]:
+        """The process and its descendants."""
+        if not self.is_running:
+            return []
+        parent = psutil.Process(self.pid)
+        return [parent, *parent.children(recursive=True)]
+
+    def signal_family(self, number: signal.Signals) -> None:
+        for member in self.family():
+            with suppress(psutil.NoSuchProcess):
+                member.send_signal(number)
+
+    def kill(self) -> None:
+        """As when its machine dies."""
+        self.signal_family(signal.SIGKILL)
+        self._child.wait()
+
+    def ask_to_stop(self) -> None:
+        if self.is_running:
+            self._child.send_signal(self.stop_signal)
+
+    def wait(self, seconds: float = 30) -> int:
+        """The exit code. A process that outstays `seconds` is killed."""
+        try:
+            return self._child.wait(seconds)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            return self._child.wait()
+
+
+def free_ports(count: int) -> list[int]:
+    """Below the range that outgoing connections draw from, so a restart finds its port free."""
+    ports: list[int] = []
+    with ExitStack() as held:
+        while len(ports) < count:
+            with suppress(OSError):
+                port = random.randrange(15_000, 32_000)
+                held.enter_context(socket.create_server((LOOPBACK, port)))
+                ports.append(port)
+    return ports
+
+
+def accepts(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
+
+
+def says_ready(port: int) -> bool:
+    try:
+        with build_opener(ProxyHandler({})).open(f"http://{LOOPBACK}:{port}/readyz", timeout=2):
+            return True
+    except HTTPError as refusal:
+        refusal.close()
+    except OSError:
+        pass
+    return False

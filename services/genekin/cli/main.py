@@ -1,0 +1,42 @@
+"""The `genekin` command."""
+
+import os
+import sys
+
+import typer
+
+from genekin.base.errors import BusyError, GenekinError, UnavailableError
+from genekin.cli import batch, evaluate, orthologs, search, serve, service
+from genekin.cli.output import note
+
+app = typer.Typer(
+    help="Search the expression data of many species for the genes that belong with yours.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(search.search)
+app.command()(batch.batch)
+app.command()(evaluate.evaluate)
+app.command()(orthologs.orthologs)
+app.command()(serve.serve)
+app.command()(service.service)
+
+corpus = typer.Typer(help="Build and inspect corpora.", no_args_is_help=True)
+app.add_typer(corpus, name="corpus")
+
+
+def main() -> None:
+    """Run a command. Bad input exits 2, and a service that cannot answer now exits 1."""
+    try:
+        app()
+    except GenekinError as error:
+        note(f"Error: {error}")
+        sys.exit(1 if isinstance(error, BusyError | UnavailableError) else 2)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; Python must not flush to it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        note(f"Error: {error.filename or 'a file'}: {error.strerror or error}.")
+        sys.exit(2)

@@ -1,0 +1,188 @@
+"""One method for each command. Results are the messages of protos/genekin/v1."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from genekin.coordinator.chunks import chunks
+from genekin.v1 import common_pb2, corpus_pb2, orthology_pb2, ranking_pb2
+
+if TYPE_CHECKING:
+    from genekin.client.jobs import Jobs
+    from genekin.v1 import report_pb2
+    from genekin.v1.coordinator_pb2_grpc import CoordinatorStub
+
+# Names or ids; one string is a list as it would be typed.
+Genes = str | Iterable[str | int]
+# Genes by the name of their set, or such pairs.
+GeneSets = Mapping[str, Genes] | Iterable[tuple[str, Genes]]
+Top = int | Literal["all"]
+
+_LARGEST_COUNT = 2**31 - 1
+
+
+class Client:
+    """A connection to one corpus. Threads may share it."""
+
+    def __init__(self, coordinator: CoordinatorStub, close: Callable[[], object] = lambda: None):
+        self.coordinator = coordinator
+        self.close = close
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def corpus(self) -> corpus_pb2.CorpusInfo:
+        """The species, studies and version of the corpus."""
+        return self.coordinator.GetCorpus(corpus_pb2.CorpusRequest())
+
+    def search(self, genes: Genes, **options: Any) -> ranking_pb2.SearchResponse:
+        """Rank the genome by how likely each gene is to belong with `genes`.
+
+        The options are those of `search_request`.
+        """
+        return self.coordinator.Search(search_request(genes, **options))
+
+    def batch(self, sets: GeneSets, **options: Any) -> Iterator[ranking_pb2.SetRanking]:
+        """Rank the genome for each set. Rankings are made as they are read, in the sets' order.
+
+        The options are those of `batch_request`.
+        """
+        return (result for part in self.batch_parts(sets, **options) for result in part.results)
+
+    def batch_parts(self, sets: GeneSets, **options: Any) -> Iterator[ranking_pb2.BatchResponse]:
+        """A batch as whole responses, each stamped with the corpus and holding a run of sets."""
+        return map(self.coordinator.Batch, chunks(batch_request(sets, **options), self.corpus()))
+
+    def evaluate(self, sets: GeneSets, **options: Any) -> ranking_pb2.EvaluateResponse:
+        """Cross-validate each set at every node, on whole or on deliberately damaged data.
+
+        The options are those of `evaluate_request`.
+        """
+        response = ranking_pb2.EvaluateResponse()
+        for part in chunks(evaluate_request(sets, **options), self.corpus()):
+            response.MergeFrom(self.coordinator.Evaluate(part))
+        return response
+
+    def report(self, genes: Genes, **options: Any) -> report_pb2.ReportResponse:
+        """A search with the same options, and the GO terms, literature and motifs of its hits."""
+        return self.coordinator.Report(search_request(genes, **options))
+
+    @cached_property
+    def jobs(self) -> Jobs:
+        """Work that a server does in the background."""
+        from genekin.client.jobs import Jobs
+
+        return Jobs(self.coordinator)
+
+    def resolve(self, genes: Genes, *, species: str = "") -> orthology_pb2.ResolveResponse:
+        """Which genes some names mean; by default in the species that knows most of them."""
+        request = orthology_pb2.ResolveRequest(genes=names(genes), species=species)
+        return self.coordinator.Resolve(request)
+
+    def orthologs(self, genes: Genes, *, species: str = "") -> orthology_pb2.OrthologsResponse:
+        """Each gene's orthologs in every other species."""
+        request = orthology_pb2.OrthologsRequest(genes=names(genes), species=species)
+        return self.coordinator.Orthologs(request)
+
+
+def search_request(
+    genes: Genes,
+    *,
+    species: str = "",
+    method: str = "",
+    node: str = "",
+    top: Top = 100,
+    include_query: bool = False,
+    hide_paralogs: bool = False,
+    coding_only: bool = False,
+    gene_type: str | Iterable[str] = (),
+    candidates: Genes = (),
+    own_genes: bool = False,
+    down: Genes = (),
+    anticorrelated: bool = False,
+    split: bool = False,
+    refine: bool = False,
+    ranking: Genes = (),
+    study: str | Iterable[str] = (),
+    tag: str | Iterable[str] = (),
+    allow_partial: bool = False,
+) -> ranking_pb2.SearchRequest:
+    """A search's options, which docs/searching.md describes."""
+    return ranking_pb2.SearchRequest(
+        genes=names(genes),
+        species=species,
+        method=method,
+        node=node,
+        include_query=include_query,
+        hide_paralogs=hide_paralogs,
+        coding_only=coding_only,
+        gene_type=names(gene_type),
+        candidates=names(candidates),
+        own_genes=own_genes,
+        down=names(down),
+        anticorrelated=anticorrelated,
+        split=split,
+        refine=refine,
+        ranking=names(ranking),
+        study=names(study),
+        tag=names(tag),
+        allow_partial=allow_partial,
+        **_depth(top),
+    )
+
+
+def batch_request(
+    sets: GeneSets,
+    *,
+    species: str = "",
+    method: str = "",
+    node: str = "",
+    top: Top = 100,
+    include_query: bool = False,
+    hide_paralogs: bool = False,
+    coding_only: bool = False,
+    details: bool = False,
+) -> ranking_pb2.BatchRequest:
+    return ranking_pb2.BatchRequest(
+        sets=gene_sets(sets),
+        species=species,
+        method=method,
+        node=node,
+        include_query=include_query,
+        hide_paralogs=hide_paralogs,
+        coding_only=coding_only,
+        details=details,
+        **_depth(top),
+    )
+
+
+def evaluate_request(
+    sets: GeneSets,
+    *,
+    species: str = "",
+    method: str = "",
+    drop_samples: float = 0,
+    shuffle_orthologs: float = 0,
+) -> ranking_pb2.EvaluateRequest:
+    request = ranking_pb2.EvaluateRequest(sets=gene_sets(sets), species=species, method=method)
+    request.perturbation.drop_samples = drop_samples
+    request.perturbation.shuffle_orthologs = shuffle_orthologs
+    return request
+
+
+def names(genes: Genes) -> list[str]:
+    return [genes] if isinstance(genes, str) else [str(gene) for gene in genes]
+
+
+def gene_sets(sets: GeneSets) -> Iterator[common_pb2.GeneSet]:
+    pairs = sets.items() if isinstance(sets, Mapping) else sets
+    return (common_pb2.GeneSet(name=name, genes=names(genes)) for name, genes in pairs)
+
+
+def _depth(top: Top) -> dict[str, Any]:
+    return {"all_hits": True} if top == "all" else {"top": max(0, min(top, _LARGEST_COUNT))}

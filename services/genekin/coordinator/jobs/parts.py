@@ -1,0 +1,66 @@
+"""How each kind of job is cut into parts, and what running a part means."""
+
+from genekin.base import limits
+from genekin.base.errors import InputError
+from genekin.coordinator import batch, report, search
+from genekin.coordinator.backends import Backends
+from genekin.coordinator.chunks import Request, chunks, top_of
+from genekin.coordinator.jobs.store import Claim, NewPart
+from genekin.v1.jobs_pb2 import Job, SubmitJobRequest
+from genekin.v1.ranking_pb2 import BatchRequest, EvaluateRequest, SearchRequest
+from genekin.v1.report_pb2 import ReportResponse
+
+# Small enough to spread over workers, and to lose little to a crash or a cancellation.
+PAGE_SETS = 100
+MOST_PAGES = 500
+
+
+def split(backends: Backends, request: SubmitJobRequest) -> list[NewPart]:
+    """Refuses what is plainly wrong now; whatever needs another service shows when the job runs."""
+    match request.WhichOneof("work"):
+        case "search":
+            return [_search_part(backends, request.search)]
+        case "report":
+            first = _search_part(backends, request.report)
+            rest = (NewPart(name, "report", first.request, True) for name in report.ANALYSES)
+            return [first, *rest]
+        case "batch":
+            return _pages(backends, "batch", request.batch)
+        case "evaluate":
+            return _pages(backends, "evaluate", request.evaluate)
+    raise InputError("A job needs one of: search, report, batch, evaluate.")
+
+
+def _search_part(backends: Backends, request: SearchRequest) -> NewPart:
+    backends.species(request.species)
+    top_of(request)
+    if not request.genes:
+        raise InputError("There are no genes. Give at least one symbol, alias or id.")
+    limits.check_limit(len(request.genes), limits.QUERY_GENES, "genes in a query")
+    return NewPart("search", "search", request.SerializeToString())
+
+
+def _pages(backends: Backends, task: str, request: Request) -> list[NewPart]:
+    backends.species(request.species)
+    pages = list(chunks(request, backends.corpus, PAGE_SETS))
+    fix = "Ask for fewer hits, or send the sets as several jobs."
+    limits.check_limit(len(pages), MOST_PAGES, "pages of results", fix)
+    return [NewPart(task, "batch", page.SerializeToString()) for page in pages]
+
+
+def execute(backends: Backends, part: Claim) -> bytes:
+    """The result is a Job that holds nothing else, so that reading it is one merge."""
+    match part.task:
+        case "batch":
+            result = Job(batch=batch.batch(backends, BatchRequest.FromString(part.request)))
+        case "evaluate":
+            sets = EvaluateRequest.FromString(part.request)
+            result = Job(evaluate=batch.evaluate(backends, sets))
+        case "search":
+            found = search.search(backends, SearchRequest.FromString(part.request))
+            result = Job(report=ReportResponse(search=found))
+        case analysis:
+            request = SearchRequest.FromString(part.request)
+            found = Job.FromString(part.search).report.search
+            result = Job(report=report.analyse(backends, analysis, request, found))
+    return result.SerializeToString()

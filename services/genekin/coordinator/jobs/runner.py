@@ -1,0 +1,77 @@
+"""Runs one part of a job: claim it, keep the claim alive, record what came of it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from genekin.base.errors import BusyError, UnavailableError
+from genekin.coordinator.jobs.store import Claim, Store, Ticket
+from genekin.rpc.logs import request_scope
+from genekin.rpc.problems import to_problem
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Runner:
+    def __init__(
+        self,
+        store: Store,
+        execute: Callable[[Claim], bytes],
+        publish: Callable[[Iterable[Ticket]], None],
+    ) -> None:
+        self._store = store
+        self._execute = execute
+        self._publish = publish
+
+    def run(self, job_id: str, number: int) -> None:
+        # If the store stays down, the part is left for the sweeper to find.
+        with suppress(UnavailableError):
+            if claim := _patiently(lambda: self._store.claim(job_id, number)):
+                with request_scope(claim.request_id), self._lease(claim):
+                    start = time.monotonic()
+                    fields = {"outcome": self._attempt(claim), "attempt": claim.attempt}
+                    fields |= {"job": job_id[:8], "task": claim.task, "part": number}
+                    log.info("part", extra=fields | {"ms": round(1e3 * (time.monotonic() - start))})
+
+    def _attempt(self, claim: Claim) -> str:
+        part = claim.job_id, claim.number
+        try:
+            result = self._execute(claim)
+        except Exception as error:  # noqa: BLE001 - to_problem logs the unforeseen
+            problem = to_problem(error)
+            if isinstance(error, UnavailableError | BusyError):
+                _patiently(lambda: self._store.release(*part, claim.attempt, problem))
+            else:
+                _patiently(lambda: self._store.finish(*part, problem))
+            return problem.kind
+        self._publish(_patiently(lambda: self._store.finish(*part, result)))
+        return "ok"
+
+    @contextmanager
+    def _lease(self, claim: Claim) -> Iterator[None]:
+        ended = threading.Event()
+
+        def renew() -> None:
+            while not ended.wait(self._store.policy.beat_seconds):
+                with suppress(UnavailableError):
+                    self._store.renew(claim)
+
+        threading.Thread(target=renew, name="lease", daemon=True).start()
+        try:
+            yield
+        finally:
+            ended.set()
+
+
+def _patiently(change: Callable[[], T]) -> T:
+    """Wait out a restart of the database, rather than throw finished work away."""
+    for _ in range(30):
+        with suppress(UnavailableError):
+            return change()
+        time.sleep(1)
+    return change()

@@ -1,0 +1,60 @@
+"""The public API: each method hands its request to a pipeline."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from genekin.base.errors import InputError
+from genekin.coordinator import batch, genes, search
+from genekin.coordinator.backends import Backends
+from genekin.v1 import corpus_pb2, orthology_pb2, ranking_pb2
+
+if TYPE_CHECKING:
+    from genekin.coordinator.jobs.service import JobService
+    from genekin.v1 import jobs_pb2, report_pb2
+
+
+class CoordinatorService:
+    def __init__(self, backends: Backends, jobs: JobService | None = None) -> None:
+        self.backends = backends
+        self._jobs = jobs
+
+    @property
+    def jobs(self) -> JobService:
+        if self._jobs is None:
+            raise InputError(
+                "Jobs need a server. Run `genekin serve` and connect to its grpc:// URL."
+            )
+        return self._jobs
+
+    def Search(self, request: ranking_pb2.SearchRequest) -> ranking_pb2.SearchResponse:
+        return search.search(self.backends, request)
+
+    def Batch(self, request: ranking_pb2.BatchRequest) -> ranking_pb2.BatchResponse:
+        return batch.batch(self.backends, request)
+
+    def Evaluate(self, request: ranking_pb2.EvaluateRequest) -> ranking_pb2.EvaluateResponse:
+        return batch.evaluate(self.backends, request)
+
+    def Resolve(self, request: orthology_pb2.ResolveRequest) -> orthology_pb2.ResolveResponse:
+        return genes.resolve(self.backends, request)
+
+    def Orthologs(self, request: orthology_pb2.OrthologsRequest) -> orthology_pb2.OrthologsResponse:
+        return genes.orthologs(self.backends, request)
+
+    def GetCorpus(self, request: corpus_pb2.CorpusRequest) -> corpus_pb2.CorpusInfo:
+        return self.backends.corpus
+
+    def Report(self, request: ranking_pb2.SearchRequest) -> report_pb2.ReportResponse:
+        from genekin.coordinator.report import report
+
+        return report(self.backends, request)
+
+    def SubmitJob(self, request: jobs_pb2.SubmitJobRequest) -> jobs_pb2.Job:
+        return self.jobs.submit(request)
+
+    def GetJob(self, request: jobs_pb2.GetJobRequest) -> jobs_pb2.Job:
+        return self.jobs.get(request)
+
+    def CancelJob(self, request: jobs_pb2.CancelJobRequest) -> jobs_pb2.Job:
+        return self.jobs.cancel(request)
