@@ -18,7 +18,7 @@ servers: ## Install what stack and test-cluster need from conda-forge, in .tools
 	deploy/install-tools.sh servers rabbitmq-server postgresql grpcurl
 
 test-cluster: $(READY) ## The behavioural suite and the fault tests, against the stack
-	GENEKIN_TEST_WIRING=stack $(BIN)/pytest -q tests/behaviour tests/cluster
+	GENEKIN_TEST_WIRING=stack $(BIN)/pytest -q tests/behaviour tests/coordinator/jobs tests/cluster
 
 test: $(READY) ## Every test that needs no outside server or browser
 	$(BIN)/pytest -q
