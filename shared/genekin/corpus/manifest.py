@@ -1,0 +1,232 @@
+"""The manifest: a TOML file that says what to build a corpus from."""
+
+import difflib
+import glob
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from genekin.base.errors import InputError
+from genekin.corpus.tree import COMBINED
+from genekin.formats.text import read_text
+
+Values = Literal["counts", "tpm", "intensity", "log_intensity", "log_ratio"]
+
+# A species' name becomes a folder, a host name in a cluster, and a leaf of the Newick tree.
+_SPECIES_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,62}")
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    return folder / path.expanduser()
+
+
+def _find_file(path: Path, info: ValidationInfo) -> Path:
+    if not (found := _locate(path, info)).is_file():
+        raise ValueError(f"there is no file {found}. Paths are relative to the manifest")
+    return found
+
+
+def _find_files(patterns: list[Path], info: ValidationInfo) -> list[Path]:
+    folder = _locate(Path(), info)
+    files: list[Path] = []
+    for pattern in patterns:
+        names = glob.glob(str(pattern.expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
+        # Excel keeps a ~$ file beside each open workbook.
+        found = [folder / name for name in sorted(names) if not Path(name).name.startswith("~$")]
+        if _locate(pattern, info).is_file():
+            found = [_locate(pattern, info)]
+        if not (found := [path for path in found if path.is_file()]):
+            raise ValueError(f"no file matches {pattern} in {folder}, the manifest's folder")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+File = Annotated[Path, AfterValidator(_find_file)]
+Files = Annotated[list[Path], BeforeValidator(_as_list), AfterValidator(_find_files)]
+Words = Annotated[list[str], BeforeValidator(_as_list)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, value: Any) -> Any:
+        for key in value if isinstance(value, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key `{key}`. {_suggest(key, cls)}")
+        return value
+
+    def files(self) -> Iterator[Path]:
+        """The files that this entry names itself."""
+        for _, value in self:
+            values = value if isinstance(value, list) else [value]
+            yield from (path for path in values if isinstance(path, Path))
+
+
+class StudyEntry(_Entry):
+    """One study, or one for each file that a glob matches."""
+
+    path: Files
+    name: str = ""
+    title: str = ""
+    tags: Words = []
+    values: Annotated[Values | None, BeforeValidator(_lower)] = None
+    platform: File | None = None
+    samples: File | None = None
+    genes_in: Literal["rows", "columns"] | None = None
+    # Workbooks.
+    sheet: str = ""
+    # AnnData: the cell annotation to pool by, and the matrix to read.
+    pool_by: Words = []
+    layer: str = ""
+    # ARCHS4: the GEO series to take. Default: all.
+    series: Words = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str) else value
+
+
+class OrthologEntry(_Entry):
+    species: tuple[str, str]
+    path: File
+    # What the file calls the two species, where it holds several.
+    labels: tuple[str, str] | None = None
+    sheet: str = ""
+
+
+class SpeciesEntry(_Entry):
+    taxon: Annotated[int, Field(gt=0, lt=2**31)] | None = None
+    genes: File | None = None
+    studies: Annotated[list[StudyEntry], BeforeValidator(_as_list)] = []
+    go: File | None = None
+    gene2pubmed: File | None = None
+    descriptions: File | None = None
+    promoters: File | None = None
+    promoter_regions: File | None = None
+    conservation: File | None = None
+    motifs: File | None = None
+    proteins: File | None = None
+    protein_hits: File | None = None
+
+
+class Manifest(_Entry):
+    """Every path is absolute and names a file that exists; globs are expanded."""
+
+    name: str = "corpus"
+    tree: str = ""
+    species: Annotated[dict[str, SpeciesEntry], Field(min_length=1)]
+    orthologs: Annotated[list[OrthologEntry], BeforeValidator(_as_list)] = []
+    ontology: File | None = None
+    abstracts: Files = []
+
+    _folder: Path = PrivateAttr(default_factory=Path.cwd)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        folder = path.absolute().parent
+        try:
+            manifest = cls.model_validate(
+                tomllib.loads(read_text(path)), context={"folder": folder}
+            )
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{path} is not valid TOML: {error}.") from error
+        except ValidationError as error:
+            raise InputError(f"{path}: {_explain(error)}") from error
+        manifest._folder = folder
+        return manifest
+
+    def relative(self, path: Path) -> str:
+        """A file's name for reports, which tells nothing of the machine that built the corpus."""
+        inside = path.is_relative_to(self._folder)
+        return path.relative_to(self._folder).as_posix() if inside else path.name
+
+    @field_validator("species")
+    @classmethod
+    def _check_names(cls, species: dict[str, SpeciesEntry]) -> dict[str, SpeciesEntry]:
+        taken = {COMBINED}
+        for name in species:
+            if not _SPECIES_NAME.fullmatch(name):
+                raise ValueError(
+                    f"{name!r} cannot name a species. Use up to 63 letters, digits, `_`, `-` "
+                    "and `.`, starting with a letter or digit"
+                )
+            if name.lower() in taken:
+                raise ValueError(f"the name {name!r} is taken, whatever its case. Choose another")
+            taken.add(name.lower())
+        return species
+
+    @model_validator(mode="after")
+    def _check_links(self) -> Self:
+        for table in self.orthologs:
+            if table.species[0] == table.species[1]:
+                raise ValueError(f"orthologs: {table.path.name} needs two different species")
+            for name in table.species:
+                if name not in self.species:
+                    raise ValueError(
+                        f"orthologs name the species {name!r}, which has no [species.{name}] "
+                        f"section. Add one, or choose from: {', '.join(self.species)}"
+                    )
+        linked = {name for table in self.orthologs for name in table.species}
+        for name, entry in self.species.items():
+            if not entry.studies and name not in linked:
+                raise ValueError(f"species.{name} needs `studies`, or an entry in `orthologs`")
+        return self
+
+
+_PLACES: dict[type[_Entry], str] = {
+    Manifest: "at the top of the file, above the first [species.NAME]",
+    SpeciesEntry: "under [species.NAME]",
+    StudyEntry: "in an entry of `studies`, as in { path = ..., values = ... }",
+    OrthologEntry: "in an entry of `orthologs`",
+}
+
+
+def _suggest(key: str, entry: type[_Entry]) -> str:
+    for other, place in _PLACES.items():
+        if key in other.model_fields:
+            return f"It belongs {place}"
+    if near := difflib.get_close_matches(key.lower(), entry.model_fields, 1):
+        return f"Did you mean `{near[0]}`?"
+    return f"The keys here are: {', '.join(entry.model_fields)}"
+
+
+def _explain(error: ValidationError) -> str:
+    problems = []
+    for problem in error.errors()[:10]:
+        keys = (f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in problem["loc"])
+        where = "".join(keys).lstrip(".")
+        if problem["type"] == "value_error":
+            what = problem["msg"].removeprefix("Value error, ")
+        elif problem["type"] == "missing":
+            what = "this is required"
+        else:
+            what = f"{problem['msg'].replace('Input', 'this')}, not {problem['input']!r:.80}"
+        problems.append(f"{where}: {what}" if where else what)
+    return "\n".join(text if text.endswith("?") else f"{text}." for text in problems)

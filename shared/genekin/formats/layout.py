@@ -1,0 +1,74 @@
+"""Where the table is in a file that a person saved: its separator and its first row."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from genekin.formats.text import LINE_BYTES
+
+Row = list[str]
+
+_NUMBER = re.compile(r"[-+\u2212]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+
+csv.field_size_limit(LINE_BYTES)
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def column_key(name: str) -> str:
+    """`Gene ID`, `gene_id` and `GeneID` all name one column."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def split_rows(text: str, separator: str) -> Iterator[Row]:
+    """Trimmed cells. A quote that is never closed is an ordinary character."""
+    quoting = csv.QUOTE_MINIMAL if text.count('"') % 2 == 0 else csv.QUOTE_NONE
+    lines = io.StringIO(text.replace("\r\n", "\n").replace("\r", " "))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)  # type: ignore[arg-type]
+    return ([cell.strip() for cell in row] for row in reader)
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """The character that cuts most lines into the same number of cells."""
+    lines = [line for line in lines if line.strip() and not line.startswith(("#", "!"))]
+    if 2 * sum("\t" in line for line in lines) >= len(lines):
+        return "\t"
+
+    def regular_lines(separator: str) -> int:
+        widths = Counter(len(next(split_rows(line.strip(), separator))) for line in lines)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    # The first wins a tie: a file with semicolons may hold decimal commas, and any holds spaces.
+    counts = {separator: regular_lines(separator) for separator in "\t;,"}
+    best = max(counts, key=counts.__getitem__)
+    if 2 * counts[best] < len(lines):
+        counts |= {separator: regular_lines(separator) for separator in "| "}
+    return max(counts, key=counts.__getitem__)
+
+
+def find_start(rows: Sequence[Row]) -> int:
+    """The place of the table's first row, below any title, comments and empty rows."""
+    filled = [sum(map(bool, row)) for row in rows]
+    comment = [bool(row) and row[0].startswith(("#", "!")) for row in rows]
+    body = [place for place in range(len(rows)) if filled[place] and not comment[place]]
+    if not body:
+        return len(rows)
+    fullest = max(filled[place] for place in body)
+    wide = [place for place in body if 2 * filled[place] > fullest]
+    start = wide[0]
+    # A title with a comma in it looks like a row, but the header below it is longer.
+    for below in wide[1:]:
+        if filled[below] <= filled[start] or any(map(is_number, rows[below])):
+            break
+        if not rows[start][0]:
+            break
+        start = below
+    above = start - 1
+    if above >= 0 and comment[above] and filled[above] == len(rows[start]) > 1:
+        # A header behind a comment sign, as in NCBI's `#tax_id`.
+        return above if filled[above] > 2 or not rows[above][0].startswith("# ") else start
+    return start

@@ -1,0 +1,229 @@
+"""A table as people save it: any separator, a workbook or Parquet, under a title or comments."""
+
+import io
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from genekin.base.errors import InputError
+from genekin.formats.layout import Row, column_key, find_separator, find_start, split_rows
+from genekin.formats.text import read_bytes, read_start, to_utf8
+from genekin.formats.workbook import is_workbook, read_sheets
+
+_HEAD_ROWS = 40
+_PARQUET = b"PAR1"
+# Titles and comments that may stand above a table, in lines.
+_PREAMBLE = 1000
+
+
+class Table(ABC):
+    """Cells by position. Whether the first row is a header is for the reader of a format to say."""
+
+    name: str
+    # The first rows that hold something, below any title, all of one length.
+    head: list[Row]
+    # Lines above the table.
+    preamble: list[str]
+
+    @abstractmethod
+    def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:
+        """Trimmed text below the first `skip` rows, with "" for an empty cell and no empty row.
+
+        Columns are named by their position, and no type is guessed: `7` stays `7`.
+        """
+
+    def typed(self, skip: int, numeric: Collection[int], missing: list[str]) -> pl.DataFrame | None:
+        """A quick way to `cells` with `numeric` as floats, if they hold plain numbers only."""
+        return None
+
+    @property
+    def header(self) -> Row:
+        return self.head[0]
+
+    def find(self, *names: str) -> int | None:
+        """The position of the first of `names` that the header has, in any spelling."""
+        keys = [column_key(cell) for cell in self.header]
+        return next((keys.index(key) for key in map(column_key, names) if key in keys), None)
+
+    def select(self, required: Sequence[str], optional: Sequence[str] = ()) -> pl.DataFrame:
+        """Columns of text by name. An optional one that the table lacks is all empty."""
+        places = {name: self.find(name) for name in [*required, *optional]}
+        if absent := [name for name in required if places[name] is None]:
+            raise InputError(
+                f"{self.name} needs a column named `{absent[0]}`. "
+                f"Its header has: {', '.join(self.header[:12]):.300}."
+            )
+        cells = self.cells(1, sorted({place for place in places.values() if place is not None}))
+        return cells.select(
+            (pl.lit("") if place is None else pl.col(str(place))).alias(name)
+            for name, place in places.items()
+        )
+
+    def _set_head(self, rows: list[Row]) -> int:
+        """Find the table among the first rows of its file, and return where it starts."""
+        start = find_start(rows)
+        head = [row for row in rows[start:] if any(row)][:_HEAD_ROWS]
+        if not head:
+            raise InputError(f"{self.name} is empty.")
+        if head[0][0].lower().startswith(("<!doctype", "<html", "<?xml")):
+            raise InputError(f"{self.name} is a web page or XML, not a table. Download it again.")
+        width = max(map(len, head))
+        # R writes no header cell above its row names.
+        if len(head) > 1 and all(len(row) == len(head[0]) + 1 for row in head[1:]):
+            if any(row[-1] for row in head[1:]):
+                head[0] = ["", *head[0]]
+        self.head = [row + [""] * (width - len(row)) for row in head]
+        self.preamble = [" ".join(row).strip() for row in rows[:start] if any(row)]
+        return start
+
+
+def open_table(path: Path, sheet: str = "") -> Table:
+    if read_start(path, len(_PARQUET)) == _PARQUET:
+        return _ParquetTable(path)
+    content = read_bytes(path)
+    if not is_workbook(content):
+        return TextTable(to_utf8(content, path.name), path.name)
+    sheets = read_sheets(content, path.name, sheet)
+    # A sheet of one column holds notes, not a table.
+    tables = {title: cells for title, cells in sheets.items() if cells.width > 1} or sheets
+    if len(tables) > 1:
+        raise InputError(
+            f"{path.name} has several sheets: {', '.join(tables)}. Name one with the `sheet` key "
+            "of its entry in the manifest, or save it as a file of its own."
+        )
+    return _SheetTable(next(iter(tables.values()), pl.DataFrame()), path.name)
+
+
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> pl.DataFrame:
+    """The named columns of a table with a header, as trimmed text."""
+    return open_table(path).select(required, optional)
+
+
+class TextTable(Table):
+    def __init__(self, utf8: bytes, name: str) -> None:
+        self.name = name
+        lines = _first_lines(utf8)
+        self._separator = find_separator(lines)
+        if self._separator == " ":
+            # Columns that are lined up with spaces.
+            utf8 = re.sub(rb'("[^"\n]*")| +', lambda found: found[1] or b"\t", _trim_lines(utf8))
+            lines, self._separator = _first_lines(utf8), "\t"
+        # Line by line, so that a stray quote in a title cannot swallow the header.
+        rows = [next(split_rows(line, self._separator), []) for line in lines]
+        start = self._set_head(rows)
+        self._utf8 = utf8
+        self._starts = [place for place in range(start, len(rows)) if any(rows[place])]
+
+    def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:
+        try:
+            frame = self._parse(skip, (), None, columns)
+        except pl.exceptions.PolarsError:
+            frame = self._parse_irregular(skip, columns)
+        return _tidy(frame)
+
+    def typed(self, skip: int, numeric: Collection[int], missing: list[str]) -> pl.DataFrame | None:
+        try:
+            frame = self._parse(skip, numeric, None, None)
+        except pl.exceptions.PolarsError:
+            return None
+        text = pl.col(pl.String).str.strip_chars().fill_null("")
+        return frame.with_columns(text)
+
+    def _parse(
+        self,
+        skip: int,
+        numeric: Collection[int],
+        missing: list[str] | None,
+        columns: Sequence[int] | None,
+    ) -> pl.DataFrame:
+        places = range(len(self.header))
+        return pl.read_csv(
+            self._utf8,
+            has_header=False,
+            separator=self._separator,
+            skip_lines=self._line(skip),
+            schema={str(i): pl.Float64 if i in numeric else pl.String for i in places},
+            columns=columns,
+            null_values=missing,
+        )
+
+    def _line(self, row: int) -> int:
+        return self._starts[row] if row < len(self._starts) else self._starts[-1] + 1
+
+    def _parse_irregular(self, skip: int, columns: Sequence[int] | None) -> pl.DataFrame:
+        """Slower, for rows of unequal length and quotes in the middle of a cell."""
+        first, width = self._line(skip), len(self.header)
+        text = b"".join(islice(io.BytesIO(self._utf8), first, None)).decode()
+        rows = []
+        for line, row in enumerate(split_rows(text, self._separator), first + 1):
+            if any(row[width:]):
+                raise InputError(
+                    f"{self.name}, line {line}, has {len(row)} cells, but the table has {width} "
+                    "columns. Put quotes around a cell that holds the separator."
+                )
+            rows.append(row[:width] + [""] * (width - len(row)))
+        frame = pl.DataFrame(rows, {str(i): pl.String for i in range(width)}, orient="row")
+        return frame if columns is None else frame.select(map(str, columns))
+
+
+class _SheetTable(Table):
+    def __init__(self, cells: pl.DataFrame, name: str) -> None:
+        self.name = name
+        cells = _tidy(_by_position(cells)) if cells.width else cells
+        self._cells = cells.slice(self._set_head(list(map(list, cells.head(_HEAD_ROWS).rows()))))
+
+    def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:
+        body = self._cells.slice(skip)
+        return body if columns is None else _tidy(body.select(map(str, columns)))
+
+
+class _ParquetTable(Table):
+    def __init__(self, path: Path) -> None:
+        self.name, self.preamble = path.name, []
+        try:
+            frame = pl.read_parquet(path, glob=False)
+            self._frame = _by_position(frame)
+            rows = _tidy(self._frame.head(_HEAD_ROWS)).rows()
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"Cannot read {path.name} as a Parquet table: {error}") from error
+        self.head = [frame.columns, *map(list, rows)]
+
+    def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:
+        body = _tidy(self._frame if columns is None else self._frame.select(map(str, columns)))
+        if skip:
+            return body.slice(skip - 1)
+        header = pl.DataFrame({name: [self.header[int(name)]] for name in body.columns})
+        return pl.concat([header, body])
+
+    def typed(self, skip: int, numeric: Collection[int], missing: list[str]) -> pl.DataFrame | None:
+        if skip != 1 or not all(self._frame.dtypes[place].is_numeric() for place in numeric):
+            return None
+        text = pl.exclude(map(str, numeric)).cast(pl.String).str.strip_chars().fill_null("")
+        return self._frame.with_columns(text)
+
+
+def _first_lines(utf8: bytes) -> list[str]:
+    lines, rows = [], 0
+    for line in islice(io.BytesIO(utf8), _PREAMBLE):
+        lines.append(line.decode())
+        rows += bool(line.strip()) and not line.startswith((b"#", b"!"))
+        if rows == _HEAD_ROWS:
+            break
+    return lines
+
+
+def _trim_lines(utf8: bytes) -> bytes:
+    return b"\n".join(line.strip() for line in utf8.split(b"\n"))
+
+
+def _by_position(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.rename({name: str(place) for place, name in enumerate(frame.columns)})
+
+
+def _tidy(frame: pl.DataFrame) -> pl.DataFrame:
+    text = frame.select(pl.all().cast(pl.String).str.strip_chars().fill_null(""))
+    return text.filter(pl.any_horizontal(pl.all() != ""))
