@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17genekin/v1/corpus.proto\x12\ngenekin.v1\"\x0f\n\rCorpusRequest\"r\n\nCorpusInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x0c\n\x04tree\x18\x03 \x01(\t\x12(\n\x07species\x18\x04 \x03(\x0b\x32\x17.genekin.v1.SpeciesInfo\x12\r\n\x05notes\x18\x05 \x03(\t\"\xc5\x02\n\x0bSpeciesInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\x05taxon\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05genes\x18\x03 \x01(\x05\x12\x16\n\x0emeasured_genes\x18\x04 \x01(\x05\x12\x1c\n\x14genes_with_orthologs\x18\x05 \x01(\x05\x12\x39\n\torthologs\x18\x06 \x03(\x0b\x32&.genekin.v1.SpeciesInfo.OrthologsEntry\x12\x0f\n\x07samples\x18\x07 \x01(\x05\x12&\n\x07studies\x18\x08 \x03(\x0b\x32\x15.genekin.v1.StudyInfo\x12\x10\n\x08\x61nalyses\x18\t \x03(\t\x12\r\n\x05notes\x18\n \x03(\t\x1a\x30\n\x0eOrthologsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x08\n\x06_taxon\"y\n\tStudyInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04tags\x18\x03 \x03(\t\x12\x0e\n\x06values\x18\x04 \x01(\t\x12\x11\n\ttransform\x18\x05 \x01(\t\x12\x0f\n\x07samples\x18\x06 \x01(\x05\x12\r\n\x05genes\x18\x07 \x01(\x05\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17genekin/v1/corpus.proto\x12\ngenekin.v1\"\x0f\n\rCorpusRequest\"\x97\x01\n\nCorpusInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x0c\n\x04tree\x18\x03 \x01(\t\x12(\n\x07species\x18\x04 \x03(\x0b\x32\x17.genekin.v1.SpeciesInfo\x12\r\n\x05notes\x18\x05 \x03(\t\x12#\n\x07sources\x18\x06 \x03(\x0b\x32\x12.genekin.v1.Source\"&\n\x06Source\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"\xc5\x02\n\x0bSpeciesInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\x05taxon\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\r\n\x05genes\x18\x03 \x01(\x05\x12\x16\n\x0emeasured_genes\x18\x04 \x01(\x05\x12\x1c\n\x14genes_with_orthologs\x18\x05 \x01(\x05\x12\x39\n\torthologs\x18\x06 \x03(\x0b\x32&.genekin.v1.SpeciesInfo.OrthologsEntry\x12\x0f\n\x07samples\x18\x07 \x01(\x05\x12&\n\x07studies\x18\x08 \x03(\x0b\x32\x15.genekin.v1.StudyInfo\x12\x10\n\x08\x61nalyses\x18\t \x03(\t\x12\r\n\x05notes\x18\n \x03(\t\x1a\x30\n\x0eOrthologsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x08\n\x06_taxon\"\x83\x03\n\tStudyInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0c\n\x04tags\x18\x03 \x03(\t\x12\x0e\n\x06values\x18\x04 \x01(\t\x12\x11\n\ttransform\x18\x05 \x01(\t\x12\x0f\n\x07samples\x18\x06 \x01(\x05\x12\r\n\x05genes\x18\x07 \x01(\x05\x12\x17\n\x0fvalues_inferred\x18\x08 \x01(\x08\x12\x0c\n\x04rows\x18\t \x01(\x05\x12\x14\n\x0cunknown_rows\x18\n \x01(\x05\x12\x16\n\x0e\x61mbiguous_rows\x18\x0b \x01(\x05\x12\x15\n\rconstant_rows\x18\x0c \x01(\x05\x12\x15\n\rrepeated_rows\x18\r \x01(\x05\x12\x0f\n\x07missing\x18\x0e \x01(\x02\x12\x19\n\x11genes_with_probes\x18\x0f \x01(\x05\x12$\n\x1cgenes_with_discordant_probes\x18\x10 \x01(\x05\x12\x16\n\tagreement\x18\x11 \x01(\x02H\x00\x88\x01\x01\x12\r\n\x05notes\x18\x12 \x03(\tB\x0c\n\n_agreementb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,12 +35,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SPECIESINFO_ORTHOLOGSENTRY']._serialized_options = b'8\001'
   _globals['_CORPUSREQUEST']._serialized_start=39
   _globals['_CORPUSREQUEST']._serialized_end=54
-  _globals['_CORPUSINFO']._serialized_start=56
-  _globals['_CORPUSINFO']._serialized_end=170
-  _globals['_SPECIESINFO']._serialized_start=173
-  _globals['_SPECIESINFO']._serialized_end=498
-  _globals['_SPECIESINFO_ORTHOLOGSENTRY']._serialized_start=440
-  _globals['_SPECIESINFO_ORTHOLOGSENTRY']._serialized_end=488
-  _globals['_STUDYINFO']._serialized_start=500
-  _globals['_STUDYINFO']._serialized_end=621
+  _globals['_CORPUSINFO']._serialized_start=57
+  _globals['_CORPUSINFO']._serialized_end=208
+  _globals['_SOURCE']._serialized_start=210
+  _globals['_SOURCE']._serialized_end=248
+  _globals['_SPECIESINFO']._serialized_start=251
+  _globals['_SPECIESINFO']._serialized_end=576
+  _globals['_SPECIESINFO_ORTHOLOGSENTRY']._serialized_start=518
+  _globals['_SPECIESINFO_ORTHOLOGSENTRY']._serialized_end=566
+  _globals['_STUDYINFO']._serialized_start=579
+  _globals['_STUDYINFO']._serialized_end=966
 # @@protoc_insertion_point(module_scope)

@@ -42,6 +42,7 @@ class CorpusInfo(_message.Message):
     TREE_FIELD_NUMBER: _builtins.int
     SPECIES_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     version: _builtins.str
     tree: _builtins.str
@@ -52,6 +53,10 @@ class CorpusInfo(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What the build merged, inferred or left out, where it concerns no single species."""
 
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedCompositeFieldContainer[Global___Source]:
+        """The files that the corpus was built from."""
+
     def __init__(
         self,
         *,
@@ -60,14 +65,38 @@ class CorpusInfo(_message.Message):
         tree: _builtins.str = ...,
         species: _abc.Iterable[Global___SpeciesInfo] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        sources: _abc.Iterable[Global___Source] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "notes", b"notes", "species", b"species", "tree", b"tree", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "notes", b"notes", "sources", b"sources", "species", b"species", "tree", b"tree", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CorpusInfo: _TypeAlias = CorpusInfo  # noqa: Y015
+
+@_typing.final
+class Source(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PATH_FIELD_NUMBER: _builtins.int
+    SHA256_FIELD_NUMBER: _builtins.int
+    path: _builtins.str
+    """Relative to the manifest."""
+    sha256: _builtins.str
+    def __init__(
+        self,
+        *,
+        path: _builtins.str = ...,
+        sha256: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["path", b"path", "sha256", b"sha256"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Source: _TypeAlias = Source  # noqa: Y015
 
 @_typing.final
 class SpeciesInfo(_message.Message):
@@ -159,6 +188,17 @@ class StudyInfo(_message.Message):
     TRANSFORM_FIELD_NUMBER: _builtins.int
     SAMPLES_FIELD_NUMBER: _builtins.int
     GENES_FIELD_NUMBER: _builtins.int
+    VALUES_INFERRED_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    UNKNOWN_ROWS_FIELD_NUMBER: _builtins.int
+    AMBIGUOUS_ROWS_FIELD_NUMBER: _builtins.int
+    CONSTANT_ROWS_FIELD_NUMBER: _builtins.int
+    REPEATED_ROWS_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    GENES_WITH_PROBES_FIELD_NUMBER: _builtins.int
+    GENES_WITH_DISCORDANT_PROBES_FIELD_NUMBER: _builtins.int
+    AGREEMENT_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     title: _builtins.str
     values: _builtins.str
@@ -167,8 +207,30 @@ class StudyInfo(_message.Message):
     """What was done to the values, in words."""
     samples: _builtins.int
     genes: _builtins.int
+    values_inferred: _builtins.bool
+    """Neither the manifest nor the file said what the values are."""
+    rows: _builtins.int
+    """Rows in the file, and what became of those that are not among `genes`."""
+    unknown_rows: _builtins.int
+    ambiguous_rows: _builtins.int
+    constant_rows: _builtins.int
+    repeated_rows: _builtins.int
+    """Rows for a gene that has another row with a higher mean."""
+    missing: _builtins.float
+    """The share of the genes' values that is missing."""
+    genes_with_probes: _builtins.int
+    """Genes with several rows, such as probes, and those among them whose rows disagree."""
+    genes_with_discordant_probes: _builtins.int
+    agreement: _builtins.float
+    """Correlation, over pairs of genes, of their coexpression here and in the species' other
+    studies. Near 0, the study may be mislabelled. Absent where there is too little to compare.
+    """
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the build inferred, changed or left out."""
+
     def __init__(
         self,
         *,
@@ -179,11 +241,24 @@ class StudyInfo(_message.Message):
         transform: _builtins.str = ...,
         samples: _builtins.int = ...,
         genes: _builtins.int = ...,
+        values_inferred: _builtins.bool = ...,
+        rows: _builtins.int = ...,
+        unknown_rows: _builtins.int = ...,
+        ambiguous_rows: _builtins.int = ...,
+        constant_rows: _builtins.int = ...,
+        repeated_rows: _builtins.int = ...,
+        missing: _builtins.float = ...,
+        genes_with_probes: _builtins.int = ...,
+        genes_with_discordant_probes: _builtins.int = ...,
+        agreement: _builtins.float | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_agreement", b"_agreement", "agreement", b"agreement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes", "name", b"name", "samples", b"samples", "tags", b"tags", "title", b"title", "transform", b"transform", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agreement", b"_agreement", "agreement", b"agreement", "ambiguous_rows", b"ambiguous_rows", "constant_rows", b"constant_rows", "genes", b"genes", "genes_with_discordant_probes", b"genes_with_discordant_probes", "genes_with_probes", b"genes_with_probes", "missing", b"missing", "name", b"name", "notes", b"notes", "repeated_rows", b"repeated_rows", "rows", b"rows", "samples", b"samples", "tags", b"tags", "title", b"title", "transform", b"transform", "unknown_rows", b"unknown_rows", "values", b"values", "values_inferred", b"values_inferred"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__agreement: _TypeAlias = _typing.Literal["agreement"]  # noqa: Y015
+    _WhichOneofArgType__agreement: _TypeAlias = _typing.Literal["_agreement", b"_agreement"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__agreement) -> _WhichOneofReturnType__agreement | None: ...
 
 Global___StudyInfo: _TypeAlias = StudyInfo  # noqa: Y015

@@ -11,6 +11,46 @@ from genekin.v1.corpus_pb2 import StudyInfo
 
 MISSING = np.iinfo(np.int16).min
 LARGEST_CODE = np.iinfo(np.int16).max
+# Two probes of one gene that correlate less than this may follow different transcripts.
+CONCORDANT = 0.3
+_PAIRED_SAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Probes:
+    """The rows that one study has for one gene, highest mean first. Searches use the first."""
+
+    names: list[str]
+    # Probes by samples, on the scale of `Study.values`.
+    values: Floats
+
+    @property
+    def samples(self) -> Ints:
+        """How many samples each probe is measured in."""
+        return np.asarray(np.count_nonzero(~np.isnan(self.values), axis=1))
+
+    @property
+    def correlations(self) -> Floats:
+        """Pearson's r for each pair of probes."""
+        return paired_correlations(self.values[:, None], self.values[None])
+
+    @property
+    def discordant(self) -> bool:
+        """Some probe disagrees with the one that searches use."""
+        return bool((paired_correlations(self.values[:1], self.values) < CONCORDANT).any())
+
+
+def paired_correlations(first: Floats, second: Floats) -> Floats:
+    """Pearson's r along the last axis, over the samples that both have; NaN with under five."""
+    both = ~(np.isnan(first) | np.isnan(second))
+    count = both.sum(axis=-1, keepdims=True)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        x, y = (
+            np.where(both, side - np.where(both, side, 0).sum(axis=-1, keepdims=True) / count, 0)
+            for side in (first, second)
+        )
+        r = (x * y).sum(axis=-1) / np.sqrt((x * x).sum(axis=-1) * (y * y).sum(axis=-1))
+    return np.where(count[..., 0] >= _PAIRED_SAMPLES, r, np.nan)
 
 
 @dataclass(frozen=True)
@@ -79,3 +119,14 @@ class Study:
     def values(self, places: slice | Ints = slice(None)) -> Floats:
         """Log ratios: a one-channel study's reference is each gene's own median."""
         return self.centred(places) if self.one_channel else self.logged(places)
+
+    def probes(self, row: int) -> Probes | None:
+        """The probes of the gene at `row`, if the study has more than one."""
+        place = int(np.searchsorted(self.rows, row))
+        if not self.info.genes_with_probes or row not in self.rows[place : place + 1]:
+            return None
+        # Probes are stored like a study whose rows are places in this one.
+        stored = Study(self.info, self.folder / "probes")
+        span = slice(*np.searchsorted(stored.rows, [place, place + 1]))
+        names = stored.folder.json("names")[span]
+        return Probes(names, stored.values(span)) if names else None

@@ -36,7 +36,7 @@ class Table(ABC):
         Columns are named by their position, and no type is guessed: `7` stays `7`.
         """
 
-    def typed(self, skip: int, numeric: Collection[int], missing: list[str]) -> pl.DataFrame | None:
+    def typed(self, skip: int, numeric: Collection[int]) -> pl.DataFrame | None:
         """A quick way to `cells` with `numeric` as floats, if they hold plain numbers only."""
         return None
 
@@ -120,14 +120,14 @@ class TextTable(Table):
 
     def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:
         try:
-            frame = self._parse(skip, (), None, columns)
+            frame = self._parse(skip, (), columns)
         except pl.exceptions.PolarsError:
             frame = self._parse_irregular(skip, columns)
         return _tidy(frame)
 
-    def typed(self, skip: int, numeric: Collection[int], missing: list[str]) -> pl.DataFrame | None:
+    def typed(self, skip: int, numeric: Collection[int]) -> pl.DataFrame | None:
         try:
-            frame = self._parse(skip, numeric, None, None)
+            frame = self._parse(skip, numeric, None)
         except pl.exceptions.PolarsError:
             return None
         text = pl.col(pl.String).str.strip_chars().fill_null("")
@@ -137,7 +137,6 @@ class TextTable(Table):
         self,
         skip: int,
         numeric: Collection[int],
-        missing: list[str] | None,
         columns: Sequence[int] | None,
     ) -> pl.DataFrame:
         places = range(len(self.header))
@@ -148,7 +147,7 @@ class TextTable(Table):
             skip_lines=self._line(skip),
             schema={str(i): pl.Float64 if i in numeric else pl.String for i in places},
             columns=columns,
-            null_values=missing,
+            null_values={str(place): "NA" for place in numeric} or None,
         )
 
     def _line(self, row: int) -> int:
@@ -199,7 +198,7 @@ class _ParquetTable(Table):
         header = pl.DataFrame({name: [self.header[int(name)]] for name in body.columns})
         return pl.concat([header, body])
 
-    def typed(self, skip: int, numeric: Collection[int], missing: list[str]) -> pl.DataFrame | None:
+    def typed(self, skip: int, numeric: Collection[int]) -> pl.DataFrame | None:
         if skip != 1 or not all(self._frame.dtypes[place].is_numeric() for place in numeric):
             return None
         text = pl.exclude(map(str, numeric)).cast(pl.String).str.strip_chars().fill_null("")

@@ -1,0 +1,138 @@
+"""How a build becomes a corpus folder's current version, all at once or not at all."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from google.protobuf.json_format import MessageToDict
+
+from genekin.base.errors import CorpusError, InputError
+from genekin.base.progress import Progress
+from genekin.corpus.corpus import Corpus
+from genekin.corpus.versions import (
+    CURRENT,
+    FORMAT,
+    INDEX,
+    MARKER,
+    VERSIONS,
+    current_version,
+    find_damage,
+    list_files,
+    open_corpus,
+)
+from genekin.v1.corpus_pb2 import CorpusInfo
+
+
+@dataclass(frozen=True)
+class Staging:
+    """A corpus folder that one build has to itself."""
+
+    out: Path
+
+    @property
+    def path(self) -> Path:
+        """Where the new version is written."""
+        return self.out / "staging"
+
+    @property
+    def cache(self) -> Path:
+        """What one build may leave for the next."""
+        return self.out / "cache"
+
+    def publish(self, info: CorpusInfo) -> Corpus:
+        files = list_files(self.path)
+        info.version = _content_hash(info, files)
+        folder = self.out / VERSIONS / info.version
+        # An equal version that is whole stays as it is, since readers may have it open.
+        if not folder.is_dir() or find_damage(folder, files, verify=True):
+            for name in files:
+                _flush(self.path / name)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.parent.mkdir(exist_ok=True)
+            self.path.rename(folder)
+        described = MessageToDict(info, preserving_proto_field_name=True)
+        _replace(folder / INDEX, json.dumps({"format": FORMAT, "info": described, "files": files}))
+        previous = current_version(self.out)
+        if previous != info.version:
+            _replace(self.out / CURRENT, f"{info.version}\n")
+            # Running services open their arrays lazily, so the version before stays too.
+            keep_only(self.out / VERSIONS, {info.version, previous})
+        return open_corpus(self.out)
+
+
+@contextmanager
+def stage(out: Path, progress: Progress) -> Iterator[Staging]:
+    """Claim `out` for one build, after any other that is running there."""
+    staging = Staging(out.expanduser().absolute())
+    try:
+        _claim(staging.out)
+        lock = FileLock(staging.out / "build.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            progress("Waiting for another build of this corpus")
+            lock.acquire()
+        try:
+            shutil.rmtree(staging.path, ignore_errors=True)
+            staging.path.mkdir()
+            yield staging
+        finally:
+            shutil.rmtree(staging.path, ignore_errors=True)
+            lock.release()
+    except OSError as error:
+        raise CorpusError(f"Cannot build the corpus at {out}: {error}.") from error
+
+
+def keep_only(folder: Path, names: Collection[str]) -> None:
+    """Delete the other subfolders."""
+    for path in folder.glob("*"):
+        if path.name not in names:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def _claim(out: Path) -> None:
+    foreign = out.exists() and (not out.is_dir() or any(out.iterdir()))
+    if foreign and not (out / MARKER).is_file():
+        raise InputError(
+            f"{out} is not a corpus folder, and a build replaces nothing else. "
+            "Choose a new or empty folder."
+        )
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARKER).write_text("`genekin corpus build` owns this folder and deletes from it.\n")
+
+
+def _content_hash(info: CorpusInfo, files: object) -> str:
+    """Equal data gives an equal version, however its files were named, saved or described."""
+    content = CorpusInfo(name=info.name, tree=info.tree, species=info.species)
+    for species in content.species:
+        species.ClearField("notes")
+        for study in species.studies:
+            study.ClearField("notes")
+            study.ClearField("values_inferred")
+    described = json.dumps([FORMAT, MessageToDict(content), files], sort_keys=True)
+    return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f"{path.name}.new")
+    draft.write_text(text)
+    _flush(draft)
+    draft.replace(path)
+    _flush(path.parent)
+
+
+def _flush(path: Path) -> None:
+    """Reach the disk, so that after a power cut CURRENT cannot name files that are not there."""
+    # Not every system can flush a folder.
+    with suppress(PermissionError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

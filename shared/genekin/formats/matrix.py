@@ -1,0 +1,192 @@
+"""A table of expression values: plain, PCL, GCT, featureCounts, HTSeq or STAR."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from genekin.base.arrays import Floats
+from genekin.base.errors import InputError
+from genekin.base.wording import counted, examples
+from genekin.formats.layout import column_key, is_number
+from genekin.formats.numbers import MISSING, is_missing, to_numbers
+from genekin.formats.table import Table
+
+# Columns that describe a gene, although they may hold numbers.
+_ID_COLUMN = re.compile(r"(ncbi|entrez)(gene)?(ids?)?|geneid|id|idref|probe(set)?id|locuslink")
+_OTHER_COLUMN = re.compile(
+    r"g(weight|order)|chr(om(osome)?)?|seqnames?|(gene|tx)?(start|end|stop)(position|bp)?|strand"
+    r"|(gene|transcript|effective|exon)?(length|width)|gc(content)?|name|description|gi"
+    r"|basemean|log2?f(old)?c(hange)?|lfcse|p(adj|value)|adjpval|qvalue|fdr"
+)
+# Rows that counting tools and clustering programs add.
+_SUMMARY_ROW = (
+    r"^(__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|EWEIGHT|EORDER|AID|no_feature|ambiguous"
+    r"|too_low_aQual|not_aligned|alignment_not_unique|(?i:(grand )?totals?:?))$"
+)
+
+
+@dataclass
+class Matrix:
+    """Values as a file has them: rows by samples, NaN where missing."""
+
+    # The file's name, for messages.
+    source: str
+    # By column title, each column that might name the rows' genes.
+    labels: dict[str, list[str]]
+    samples: list[str]
+    values: Floats
+    # What the file itself says.
+    kind: str | None = None
+    title: str = ""
+    sample_titles: dict[str, str] = field(default_factory=dict)
+    # Set where a file holds several studies.
+    name: str = ""
+    # The rows are an array's probes, and a number among their ids is no Entrez id.
+    probes: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[str]:
+        return next(iter(self.labels.values()))
+
+
+def is_id_column(title: str) -> bool:
+    return _ID_COLUMN.fullmatch(column_key(title)) is not None
+
+
+def read_matrix(table: Table) -> Matrix:
+    first_rows = [row[0] for row in table.head[:4]]
+    if first_rows[0] == "N_unmapped" and len(table.header) == 4:
+        return _star_counts(table)
+    if len(table.header) == 2 and is_number(table.header[1]):
+        return _read(table, ["gene", table.name], 0)
+    if (sizes := _gct_sizes(table)) is not None:
+        row_fields, column_fields = sizes
+        return _read(table, table.header, 1 + column_fields, described=row_fields)
+    matrix = _read(table, table.header, 1)
+    if [column_key(title) for title in table.header[:3]] == ["geneid", "chr", "start"]:
+        matrix.kind = "counts"
+    return matrix
+
+
+def _star_counts(table: Table) -> Matrix:
+    """STAR counts reads three ways, and only one fits the library."""
+    matrix = _read(table, ["gene", "unstranded", "first strand", "second strand"], 0)
+    _, first, second = np.nansum(matrix.values, axis=0)
+    column = 1 if first > 4 * second else 2 if second > 4 * first else 0
+    matrix.notes.append(f"Read STAR's {matrix.samples[column]} counts.")
+    matrix.values, matrix.samples, matrix.kind = matrix.values[:, [column]], [table.name], "counts"
+    return matrix
+
+
+def _gct_sizes(table: Table) -> tuple[int, int] | None:
+    """In GCT 1.3, how many columns describe the rows, and how many rows the columns."""
+    found = re.fullmatch(r"#1\.3 \d+ \d+ (\d+) (\d+)", " ".join(table.preamble))
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def _read(table: Table, header: list[str], skip: int, described: int = 0) -> Matrix:
+    candidates = [
+        place
+        for place, title in enumerate(header)
+        if place > described
+        and not (is_id_column(title) or _OTHER_COLUMN.fullmatch(column_key(title)))
+    ]
+    frame, notes = _parse(table, header, skip, candidates)
+    numeric = [place for place, dtype in enumerate(frame.dtypes) if dtype != pl.String]
+    text = [place for place, dtype in enumerate(frame.dtypes) if dtype == pl.String]
+    # Numbers that stand among the leading text columns describe the genes too.
+    leading = max(
+        place for place in text if 2 * sum(n < place for n in numeric) < len(numeric) or not place
+    )
+    samples = [place for place in numeric if place > leading]
+    if not samples or frame.is_empty():
+        raise InputError(
+            f"{table.name} has no column of numbers below its header, "
+            f"{examples(header)}. A study needs a column of genes and one for each sample."
+        )
+    others = [header[place] for place in range(1, len(header)) if place not in samples]
+    if others := [title for title in others if title]:
+        notes.append(f"Not samples: {counted(len(others), 'column')}, {examples(others)}.")
+
+    summary = frame["0"].str.contains(_SUMMARY_ROW)
+    summaries = frame["0"].filter(summary).to_list()
+    if summaries:
+        notes.append(f"Not genes: {counted(len(summaries), 'summary row')}, {examples(summaries)}.")
+    blank = pl.all_horizontal(pl.col(map(str, text)) == "") | pl.col("0").str.starts_with("#")
+    frame = (
+        frame.filter(~(summary | blank)) if frame.select((summary | blank).any()).item() else frame
+    )
+    values = frame.select(map(str, samples)).to_numpy(order="fortran", writable=True)
+    if values.dtype.kind != "f":
+        values = values.astype(np.float64)
+    values[np.isinf(values)] = np.nan
+    labels = {
+        header[place] or f"column {place + 1}": frame[str(place)].to_list()
+        for place in text
+        if _may_name_genes(frame[str(place)], header[place], place)
+    }
+    if not labels:
+        raise InputError(f"{table.name} has no column of gene names. Put them in the first column.")
+    counted_by_htseq = any(name.startswith("__") for name in summaries)
+    titles = [header[place] for place in samples]
+    kind = "counts" if counted_by_htseq else None
+    return Matrix(table.name, labels, titles, values, kind, notes=notes)
+
+
+def _may_name_genes(cells: pl.Series, title: str, place: int) -> bool:
+    """Not row numbers or positions, which would pass for Entrez ids."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    if is_id_column(title) or 2 * numbers.count() <= (cells != "").sum():
+        return bool((cells != "").any())
+    row_numbers = numbers.max() is not None and numbers.max() <= len(cells) and not title  # type: ignore[operator]
+    return place == 0 and not row_numbers
+
+
+def _parse(
+    table: Table, header: list[str], skip: int, candidates: list[int]
+) -> tuple[pl.DataFrame, list[str]]:
+    """Every column: as floats if it is among `candidates` and holds numbers, or else as text."""
+    # The first rows only suggest the types. A cell that does not fit ends the quick way.
+    columns = list(zip(*islice(table.head, skip, skip + 3), strict=True))
+    likely = [p for p in candidates if not columns or all(map(_may_be_number, columns[p]))]
+    if len(likely) == len(candidates) or 2 * len(likely) > len(candidates):
+        frame = table.typed(skip, set(likely))
+        unlikely = [str(place) for place in candidates if place not in likely]
+        if frame is not None and not any(frame[c].str.contains(r"^\W?\d").any() for c in unlikely):
+            return frame, []
+    return _parse_text(table.cells(skip), header, [str(place) for place in candidates], table.name)
+
+
+def _may_be_number(cell: str) -> bool:
+    return is_number(cell) or cell.lower() in MISSING
+
+
+def _parse_text(
+    cells: pl.DataFrame, header: list[str], candidates: list[str], name: str
+) -> tuple[pl.DataFrame, list[str]]:
+    if not candidates:
+        return cells, []
+    numbers = to_numbers(cells.select(candidates), name)
+    given = cells.select(~is_missing(pl.col(candidates))).to_numpy()
+    read = numbers.select(pl.all().is_not_null()).to_numpy() & given
+    samples = np.flatnonzero((read.sum(axis=0) > (given & ~read).sum(axis=0)) | ~given.any(axis=0))
+    stray = (given & ~read)[:, samples]
+    # Units, conditions, a repeated header or a footer: words, and no number.
+    wordy = stray.any(axis=1) & ~read[:, samples].any(axis=1)
+    for row, column in np.argwhere(stray & ~wordy[:, None])[:1].tolist():
+        place = int(candidates[samples[column]])
+        raise InputError(
+            f"In {name}, the column {header[place]!r:.80} holds numbers, but has "
+            f"{cells[row, place]!r:.80} for {cells[row, 0]!r:.80}. "
+            "Make that cell a number, empty or NA, or delete the column if it is no sample."
+        )
+    frame = cells.with_columns(numbers.select(candidates[column] for column in samples))
+    words = cells["0"].filter(wordy).to_list()
+    notes = (
+        [f"Not genes: {counted(len(words), 'row')} of text, {examples(words)}."] if words else []
+    )
+    return frame.filter(~wordy), notes

@@ -1,0 +1,52 @@
+"""Numbers as spreadsheets write them in different countries."""
+
+import polars as pl
+
+from genekin.base.errors import InputError
+
+MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nd", "n.d.", "-", "--", ".", "?"]
+MISSING += ["#div/0!", "#num!", "#value!", "#name?", "#ref!", "#null!", "missing", "error", "<na>"]
+
+_GROUPED = r"^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$"
+_DECIMAL_COMMA = r"^[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?$"
+
+
+def is_missing(cells: pl.Expr) -> pl.Expr:
+    return cells.str.to_lowercase().is_in(MISSING)
+
+
+def to_numbers(cells: pl.DataFrame, name: str) -> pl.DataFrame:
+    """Text as floats, null where it is no number. One table has one decimal mark."""
+    plain = cells.cast(pl.Float64, strict=False)
+    unread = pl.concat(
+        cells[column].filter(plain[column].is_null() & (cells[column] != ""))
+        for column in cells.columns
+    )
+    if not unread.str.contains(r"\d").any():
+        return plain
+    text = pl.all().str.replace_all("\u2212", "-").str.replace_all(r"[\s'](\d{3})", "$1")
+    if _has_decimal_commas(cells.select(text), name):
+        grouping = text.str.contains(r",|^[-+]?[1-9]\d{0,2}(\.\d{3})+$")
+        text = pl.when(grouping).then(text.str.replace_all(".", "", literal=True)).otherwise(text)
+        text = text.str.replace(",", ".", literal=True)
+    else:
+        text = (
+            pl.when(text.str.contains(_GROUPED)).then(text.str.replace_all(",", "")).otherwise(text)
+        )
+    return cells.select(text.cast(pl.Float64, strict=False).name.keep())
+
+
+def _has_decimal_commas(table: pl.DataFrame, name: str) -> bool:
+    cells = pl.concat(table.get_columns())
+    decimal, grouped = cells.str.contains(_DECIMAL_COMMA), cells.str.contains(_GROUPED)
+    points = cells.str.contains(r"^[-+]?\d*\.(\d{1,2}|\d{4,})$|^[-+]?0\.\d").sum()
+    commas = (decimal & ~grouped).sum()
+    if commas or points or (grouped & ~decimal).any() or not decimal.any():
+        return commas > points
+    # Only cells like 1,234. Thousands would leave small numbers with no comma at all.
+    if cells.str.contains(r"^[-+]?[1-9]\d*$").any():
+        raise InputError(
+            f"In {name}, {cells.filter(decimal)[0]} could have a decimal comma or a thousands "
+            "separator. Save the numbers with decimal points and no thousands separators."
+        )
+    return True

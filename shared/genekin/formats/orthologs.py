@@ -1,0 +1,187 @@
+"""Ortholog tables of every format, as groups of genes. A pair is a group of two."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from genekin.base.errors import InputError
+from genekin.base.wording import examples
+from genekin.formats.blast import blast_hits, is_blast
+from genekin.formats.layout import column_key, is_number
+from genekin.formats.numbers import is_missing, to_numbers
+from genekin.formats.table import Table, open_table
+
+MAX_EVALUE = 1e-5
+_SCORES = ["score", "support", "bit score", "bits", "confidence", "weight", "identity"]
+_BIOMART = re.compile(r"(.*?)(?:ensembl)?(?:gene(?:stableid|id|name)|associatedgenename)")
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Two genes of different species in one group are orthologs, with support weight x weight."""
+
+    format: str
+    # By what the file calls each species: `group`, `weight`, and then columns of names.
+    members: dict[str, pl.DataFrame]
+    # The file does not say which species is which, so each row may run either way.
+    unordered: bool = False
+
+
+def read_orthologs(path: Path, sheet: str = "") -> Groups:
+    table = open_table(path, sheet)
+    if len(table.header) < 2:
+        raise InputError(f"{path.name} has one column. Orthologs need one for each species.")
+    if is_blast(table):
+        hits = blast_hits(table).filter(pl.col("evalue") <= MAX_EVALUE)
+        return _pairs("BLAST", hits.select("query", "subject"), hits["bits"])
+    for read in (_alliance, _compara, _biomart, _inparanoid, _homologene, _orthofinder):
+        if groups := read(table):
+            return groups
+    return _pair_table(table)
+
+
+def _pairs(kind: str, names: pl.DataFrame, support: pl.Series | None) -> Groups:
+    """One species a column, one pair a row."""
+    weight = pl.lit(1.0) if support is None else support.sqrt()
+    members = {
+        title: names.select(group=pl.int_range(pl.len()), weight=weight, name=pl.col(title))
+        for title in names.columns
+    }
+    return Groups(kind, members, unordered=True)
+
+
+def _by_species(kind: str, rows: pl.DataFrame) -> Groups:
+    parts = rows.partition_by("species", as_dict=True, include_key=False)
+    return Groups(kind, {str(species): part for (species,), part in parts.items()})
+
+
+def _two_sided(kind: str, sides: list[pl.DataFrame], support: pl.Series) -> Groups:
+    """Each row names the species of both its genes."""
+    columns = ["species", *(f"name{place}" for place in range(1, sides[0].width))]
+    rows = [
+        side.rename(dict(zip(side.columns, columns, strict=True))).select(
+            pl.int_range(pl.len()).alias("group"), support.sqrt().alias("weight"), pl.all()
+        )
+        for side in sides
+    ]
+    return _by_species(kind, pl.concat(rows))
+
+
+def _alliance(table: Table) -> Groups | None:
+    if table.find("Gene1SpeciesTaxonID") is None:
+        return None
+    sides = [[f"Gene{n}SpeciesTaxonID", f"Gene{n}ID", f"Gene{n}Symbol"] for n in (1, 2)]
+    rows = table.select([*sides[0], *sides[1]], ["AlgorithmsMatch"])
+    support = _support(rows["AlgorithmsMatch"], table.name)
+    return _two_sided("Alliance", [rows.select(side) for side in sides], support)
+
+
+def _compara(table: Table) -> Groups | None:
+    if table.find("homology_gene_stable_id") is None:
+        return None
+    own = ["species", "gene_stable_id", "protein_stable_id"]
+    sides = [own, [f"homology_{name}" for name in own]]
+    rows = table.select([*sides[0], *sides[1], "homology_type"], ["identity", "homology_identity"])
+    rows = rows.filter(pl.col("homology_type").str.starts_with("ortholog"))
+    support = sum(_support(rows[name], table.name) for name in ("identity", "homology_identity"))
+    return _two_sided("Ensembl Compara", [rows.select(side) for side in sides], support / 2)  # type: ignore[arg-type]
+
+
+def _biomart(table: Table) -> Groups | None:
+    """`Gene stable ID` and `Gene name` are one species', `Human gene stable ID` another's."""
+    keys = [column_key(title) for title in table.header]
+    columns: dict[str, list[str]] = {}
+    for place, key in enumerate(keys):
+        if found := _BIOMART.fullmatch(key):
+            columns.setdefault(found[1], []).append(str(place))
+    if len(columns) < 2 or "" not in columns:
+        return None
+    cells = table.cells(1).with_row_index("group")
+    members = {}
+    for species, names in columns.items():
+        identity = [p for p, key in enumerate(keys) if key.startswith(f"idtarget{species}gene")]
+        weight = _support(cells[str(identity[0])], table.name) if species and identity else 1.0
+        members[species or "the data set"] = cells.select(
+            "group", pl.lit(weight).alias("weight"), *names
+        )
+    return Groups("BioMart", members)
+
+
+def _inparanoid(table: Table) -> Groups | None:
+    """Cluster, bit score, species, inparalog score and name, with no header."""
+    if not _shaped(table, "nntn.") or not 0 <= float(table.header[3].replace(",", ".")) <= 1:
+        return None
+    cells = table.cells(0, range(5))
+    weight = _support(cells["1"], table.name).sqrt() * _support(cells["3"], table.name)
+    return _by_species("InParanoid", cells.select(species="2", group="0", weight=weight, name="4"))
+
+
+def _homologene(table: Table) -> Groups | None:
+    """Group, taxon, Entrez id, symbol, protein GI and accession, with no header."""
+    if not _shaped(table, "nnnt.t"):
+        return None
+    cells = table.cells(0, range(4))
+    rows = cells.select(species="1", group="0", weight=1.0, entrez_id="2", symbol="3")
+    return _by_species("HomoloGene", rows)
+
+
+def _orthofinder(table: Table) -> Groups | None:
+    """Orthogroups, hierarchical orthogroups, or the orthologues of two species."""
+    grouped = re.fullmatch(r"(N\d+\.H)?OG\d+", table.head[-1][0])
+    if column_key(table.header[0]) not in ("orthogroup", "hog") and not grouped:
+        return None
+    cells = table.cells(1).with_row_index("group")
+    members = {
+        title: cells.select("group", weight=1.0, name=pl.col(str(place)).str.split(","))
+        .explode("name")
+        .with_columns(pl.col("name").str.strip_chars())
+        for place, title in enumerate(table.header)
+        if place and title and column_key(title) not in ("og", "genetreeparentclade")
+    }
+    return Groups("OrthoFinder", members)
+
+
+def _pair_table(table: Table) -> Groups:
+    """A header, if there is one, is just a pair whose genes nobody knows."""
+    score = table.find(*_SCORES)
+    if score is None and len(table.header) == 3 and _shaped(table, "..n"):
+        score = 2
+    headed = (
+        not any(re.search(r"\d", cell) for cell in table.header)
+        or (score is not None and not is_number(table.header[score]))
+        or any(re.search(r"gene|species|id$", column_key(cell)) for cell in table.header)
+    )
+    cells = table.cells(int(headed))
+    titles = table.header if headed and len(set(table.header)) == len(table.header) else []
+    names = cells.select(
+        pl.col(column).alias(titles[place] if titles and titles[place] else f"column {place + 1}")
+        for place, column in enumerate(cells.columns)
+        if place != score
+    )
+    support = None if score is None else _support(cells[str(score)], table.name)
+    return _pairs("pairs", names, support)
+
+
+def _shaped(table: Table, shape: str) -> bool:
+    """Whether the first row starts with numbers (n), text (t) or anything (.) in this order."""
+    return len(table.header) >= len(shape) and all(
+        kind == "." or is_number(cell) == (kind == "n")
+        for kind, cell in zip(shape, table.header, strict=False)
+    )
+
+
+def _support(cells: pl.Series, name: str) -> pl.Series:
+    """Positive numbers. A pair with a score of 0, or none, ranks below all the others."""
+    text = cells.str.strip_suffix("%").to_frame("score")
+    scores = to_numbers(text, name)["score"]
+    given = text.select(~is_missing(pl.col("score"))).to_series()
+    wrong = cells.filter(given & ~(scores.is_finite() & (scores >= 0)).fill_null(False))
+    if len(wrong):
+        raise InputError(
+            f"{name} has the score {examples(wrong, 3)}. "
+            "A score is a number from 0 up, where higher is better."
+        )
+    positive = scores.to_frame().select(pl.when(given & (scores > 0)).then("score")).to_series()
+    return positive.fill_null(positive.min() / 2 if positive.count() else 1.0)  # type: ignore[operator]
