@@ -1,0 +1,90 @@
+// Small pieces that every view uses.
+
+import { fill, h } from "./dom.js";
+
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", class: "button", onclick, ...attributes }, label);
+
+/** A button that looks like a link. */
+export const textButton = (label, onclick, attributes = {}) =>
+  button(label, onclick, { class: "link", ...attributes });
+
+export const outsideLink = (label, href, attributes = {}) =>
+  h("a", { href, target: "_blank", rel: "noreferrer", ...attributes }, label);
+
+export const hint = (...text) => h("p.hint", text);
+
+export const notice = (...text) => h("div.notice", text);
+
+export const failure = (...text) => h("div.notice.failure", { role: "alert" }, text);
+
+export const waiting = (text) => h("p.waiting", { role: "status" }, text);
+
+export const nothing = (...text) => h("p.nothing", text);
+
+export const badge = (label, title) => h("span.badge", { title }, label);
+
+export const field = (label, control, help) =>
+  h("label.field", h("span.label", label), control, help && h("span.hint", help));
+
+/** @param {[string, string][]} options Value and label. */
+export const select = (options, chosen, attributes = {}) =>
+  h(
+    "select",
+    attributes,
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+
+export const checkbox = (label, attributes, help) =>
+  h(
+    "label.check",
+    h("input", { type: "checkbox", ...attributes }),
+    h("span", label, help && h("span.hint", help)),
+  );
+
+/** A bar filled to `share`, between 0 and 1. It only illustrates the number beside it. */
+export const bar = (share) =>
+  h("span.bar", h("span", { style: { width: `${100 * Math.min(1, Math.max(0, share))}%` } }));
+
+/** @param {{title: string, about?: string, tools?: Node | Node[]}} heading */
+export const card = ({ title, about, tools }, ...body) =>
+  h(
+    "section.card",
+    h("header", h("div", h("h2", title), about && hint(about)), tools && h("div.tools", tools)),
+    body,
+  );
+
+/** Large numbers with a few words under each. @param {[string, string][]} figures */
+export const keyFigures = (figures) =>
+  h(
+    "dl.figures",
+    figures.map(([value, meaning]) => h("div", h("dt", meaning), h("dd", value))),
+  );
+
+/** Holds a place until `promise` gives its content, or fails. */
+export function eventually(promise, text) {
+  const place = h("div", waiting(text));
+  promise.then(
+    (content) => fill(place, content),
+    (error) => fill(place, error.missingData ? nothing(error.message) : failure(error.message)),
+  );
+  return place;
+}
+
+/** Says something for a few seconds, at the foot of the window. */
+export function toast(text) {
+  document.querySelector(".toast")?.remove();
+  const element = document.body.appendChild(h("div.toast", { role: "status" }));
+  setTimeout(() => fill(element, text));
+  setTimeout(() => element.remove(), 2500 + 40 * text.length);
+}
+
+/** Copies `text`. Browsers refuse on a plain HTTP host, where the user is shown it instead. */
+export async function copy(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(`${what} copied`);
+  } catch {
+    prompt(`${what}: copy it from here`, text);
+  }
+}

@@ -1,0 +1,33 @@
+// The offline report: the result view, on answers that were saved into the file.
+
+import { route } from "./lib/router.js";
+import { resultPage } from "./result/page.js";
+
+const saved = JSON.parse(document.getElementById("answers").textContent);
+
+/** @type {import("./result/page.js").Source} */
+const file = {
+  live: false,
+  corpus: async () => saved.corpus,
+  async search({ node, hide_paralogs }) {
+    const result = saved.nodes.find((other) => other.node === node) ?? saved.report.search;
+    return {
+      ...result,
+      hits: result.hits.filter((hit) => !(hide_paralogs && hit.paralog_of.length)),
+    };
+  },
+  async *report() {
+    yield saved.report;
+  },
+  async explain() {
+    if (saved.explain) return saved.explain;
+    throw Object.assign(new Error(saved.report.problems.explain.detail), { missingData: true });
+  },
+  table: async (method, _request, format) =>
+    Uint8Array.from(atob(saved.tables[method][format]), (byte) => byte.charCodeAt(0)),
+};
+
+route((place, signal) => {
+  const request = { ...saved.request, ...place.request };
+  return resultPage(file, { ...place, request }, signal);
+});
