@@ -5,9 +5,10 @@ import random
 import signal
 import socket
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.error import HTTPError
@@ -92,6 +93,14 @@ class Process:
         except subprocess.TimeoutExpired:
             self.kill()
             return self._child.wait()
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="genekin-stack-") as name:
+        # PostgreSQL may run as another user.
+        Path(name).chmod(0o711)
+        yield Path(name)
 
 
 def free_ports(count: int) -> list[int]:

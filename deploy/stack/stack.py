@@ -3,14 +3,13 @@
 import json
 import os
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from deploy.stack import servers
-from deploy.stack.process import LOOPBACK, Process, free_ports, says_ready
+from deploy.stack.process import LOOPBACK, Process, free_ports, says_ready, scratch_folder
 from genekin.corpus.corpus import Corpus
 from genekin.embedded.locate import example_folder, locate_corpus
 
@@ -111,10 +110,7 @@ def running_stack(
     settings: Mapping[str, str] = {},
 ) -> Iterator[Stack]:
     """A stack that is ready to answer. Its jobs and logs go when it stops."""
-    with tempfile.TemporaryDirectory(prefix="genekin-stack-") as name:
-        folder = Path(name)
-        # PostgreSQL may run as another user.
-        folder.chmod(0o711)
+    with scratch_folder() as folder:
         corpus = locate_corpus(corpus_folder)
         corpus_folder = corpus_folder or Path(os.environ.get("GENEKIN_CORPUS") or example_folder())
         stack = Stack(

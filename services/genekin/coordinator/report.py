@@ -15,6 +15,7 @@ Analysis = Callable[[Backends, SearchRequest, SearchResponse], ReportResponse]
 
 # Further down, a list is mostly noise, and would dilute a motif.
 MOTIF_HITS = 200
+MOTIFS = 12
 
 
 def _enrich(backends: Backends, request: SearchRequest, _: SearchResponse) -> ReportResponse:
@@ -27,7 +28,7 @@ def _cohesion(backends: Backends, _: SearchRequest, found: SearchResponse) -> Re
 
 def _motifs(backends: Backends, _: SearchRequest, found: SearchResponse) -> ReportResponse:
     genes = [hit.gene_id for hit in found.hits[:MOTIF_HITS]]
-    request = MotifsRequest(species=found.species, genes=genes)
+    request = MotifsRequest(species=found.species, genes=genes, top=MOTIFS, sites=True)
     return ReportResponse(motifs=motifs.motifs(backends, request))
 
 

@@ -23,7 +23,7 @@ Opener = Callable[[int, threading.Event], AbstractContextManager[Any]]
 
 
 def serve_http(settings: Settings, open_coordinator: Opener) -> None:
-    """Serve until SIGTERM. gRPC, Celery and Polars do not survive a fork, so they start after it."""
+    """Serve until SIGTERM. gRPC, Celery and Polars do not survive a fork, and start after it."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)
