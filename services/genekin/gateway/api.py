@@ -9,14 +9,19 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message_factory import GetMessageClass
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from genekin.base.errors import InputError
+from genekin.base.errors import InputError, choose
 from genekin.base.limits import REQUEST_BYTES
 from genekin.formats.proto_json import from_json, to_json
-from genekin.gateway.routes import Route
+from genekin.gateway.downloads import download
+from genekin.gateway.routes import FORMATS, Route
 
 
 def answer(coordinator: Any, route: Route, /, **path: str) -> Response:
     _refuse_unknown_parameters(route)
+    kind = choose("format", request.args.get("format", "json"), FORMATS)
+    table = request.args.get("table", "")
+    if table and kind == "json":
+        raise InputError("`table` picks what to download. Add format=tsv, csv or xlsx.")
     text = _body() if route.has_body else _url_as_json(route, path)
     message: Any = from_json(text, GetMessageClass(route.method.input_type))
     if route.is_idempotent_by_key and not message.idempotency_key:
@@ -24,6 +29,8 @@ def answer(coordinator: Any, route: Route, /, **path: str) -> Response:
 
     result = getattr(coordinator, route.method.name)(message)
 
+    if kind != "json":
+        return download(result, route.path.split("/")[2], getattr(message, "page", 0), kind, table)
     response = Response(to_json(result), route.status.value, content_type="application/json")
     if route.status is HTTPStatus.ACCEPTED:
         response.location = f"{request.script_root}{route.path}/{result.id}"
@@ -32,6 +39,7 @@ def answer(coordinator: Any, route: Route, /, **path: str) -> Response:
 
 def _refuse_unknown_parameters(route: Route) -> None:
     known = [field.name for field in route.url_fields if not route.in_path(field)]
+    known += ["format", "table"] if route.has_tables else []
     for name in request.args:
         if name not in known:
             fix = "Options go in the JSON body. " if route.has_body else ""

@@ -10,9 +10,10 @@ from google.protobuf.descriptor import Descriptor, FileDescriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from genekin.formats.proto_json import map_value
+from genekin.formats.results import MEDIA_TYPES
 from genekin.gateway import problems
 from genekin.gateway.proto_comments import comments
-from genekin.gateway.routes import ROUTES, Route
+from genekin.gateway.routes import FORMATS, ROUTES, Route
 
 Json = dict[str, Any]
 
@@ -46,6 +47,21 @@ _IDEMPOTENCY_KEY = {
     "description": "Stands for `idempotency_key` when the body has none.",
     "schema": {"type": "string"},
 }
+_DOWNLOAD = [
+    {
+        "name": "format",
+        "in": "query",
+        "description": "Anything but json gives one table of the result, as a file.",
+        "schema": {"type": "string", "enum": FORMATS},
+    },
+    {
+        "name": "table",
+        "in": "query",
+        "description": "Which list of the result to download, such as nodes; default: the main "
+        "one. In a report, start with the analysis: enrich, or search.nodes.",
+        "schema": {"type": "string"},
+    },
+]
 
 
 @cache
@@ -79,15 +95,16 @@ def _operation(route: Route) -> Json:
     parameters = [_parameter(route, field) for field in route.url_fields]
     if route.is_idempotent_by_key:
         parameters.append(_IDEMPOTENCY_KEY)
+    answers = _content("application/json", method.output_type.name)
+    if route.has_tables:
+        parameters += _DOWNLOAD
+        answers |= {media_type.partition(";")[0]: {} for media_type in MEDIA_TYPES.values()}
     operation = {
         "operationId": method.name,
         **_description(method.containing_service.file, method.full_name),
         "parameters": parameters,
         "responses": {
-            str(route.status.value): {
-                "description": route.status.phrase,
-                "content": _content("application/json", method.output_type.name),
-            },
+            str(route.status.value): {"description": route.status.phrase, "content": answers},
             "default": {
                 "description": "An error. After 429 or 503, wait for Retry-After and try again.",
                 "content": _content(problems.MEDIA_TYPE, "Error"),

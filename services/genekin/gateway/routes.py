@@ -6,9 +6,11 @@ from http import HTTPStatus
 
 from google.protobuf.descriptor import FieldDescriptor, MethodDescriptor
 
+from genekin.formats.results import MEDIA_TYPES
 from genekin.v1 import coordinator_pb2
 
 SERVICE = coordinator_pb2.DESCRIPTOR.services_by_name["Coordinator"]
+FORMATS = ["json", *MEDIA_TYPES]
 
 # Any other method is POST /v1/<its name in snake case>.
 _RESOURCES = {
@@ -38,6 +40,11 @@ class Route:
     @property
     def is_idempotent_by_key(self) -> bool:
         return "idempotency_key" in self.method.input_type.fields_by_name
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether the answer can be downloaded as a table."""
+        return self.method.name not in ("SubmitJob", "CancelJob")
 
     def in_path(self, field: FieldDescriptor) -> bool:
         return f"{{{field.name}}}" in self.path
