@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 STUBS ?= protos
 
-.PHONY: serve stack servers test-cluster demo test check format stubs lock
+.PHONY: serve stack servers test-cluster demo test check format stubs lock kubernetes test-deploy
 
 demo: $(READY) ## Run a real search on the bundled example
 	$(BIN)/genekin search PSMA1 PSMA2 PSMA3 PSMB1 PSMB2 PSMC1
@@ -22,6 +22,14 @@ test-cluster: $(READY) ## The behavioural suite and the fault tests, against the
 
 test: $(READY) ## Every test that needs no outside server or browser
 	$(BIN)/pytest -q
+
+kubernetes: $(READY) ## Write a Kubernetes release; takes CORPUS=, IMAGE= and KEDA=1
+	$(BIN)/python -m deploy.kubernetes $(if $(CORPUS),--corpus "$(CORPUS)") \
+		$(if $(IMAGE),--image "$(IMAGE)") $(if $(KEDA),--keda)
+
+test-deploy: $(READY) ## The manifests on a real API server, the Compose file, and the image
+	tests/deploy/install-tools.sh
+	$(BIN)/pytest -q tests/deploy
 
 check: $(READY) ## Linter, formatter, type checker, import rules, and stubs against the protos
 	$(BIN)/ruff check .
@@ -46,5 +54,5 @@ lock: $(READY) ## Pin every dependency in constraints.txt
 
 $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install -q uv)
-	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e . --group dev
+	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c constraints.txt -e . --group dev
 	touch $@

@@ -1,0 +1,26 @@
+# One image for every service. From the repository's root:
+#   docker build -f deploy/Dockerfile -t genekin .
+# BASE can be any image with Python 3.11 or later, its venv module and useradd.
+ARG BASE=docker.io/library/python:3.11-slim
+FROM ${BASE}
+
+RUN --mount=type=bind,target=/source \
+    python3 -m venv /opt/genekin \
+    && /opt/genekin/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
+    && useradd --uid 10001 --user-group --home-dir /var/lib/genekin genekin \
+    && install -d -o genekin -g genekin /var/lib/genekin /var/cache/genekin
+
+ENV PATH=/opt/genekin/bin:/usr/local/bin:/usr/bin:/bin \
+    XDG_CACHE_HOME=/var/cache/genekin \
+    NUMBA_CACHE_DIR=/var/cache/genekin/numba
+# By number, so that Kubernetes can tell that it is not root.
+USER 10001:10001
+WORKDIR /var/lib/genekin
+
+# Builds the bundled example and compiles the kernels, so that a container does not have to.
+RUN genekin search PSMA1 PSMA2 PSMB1 --top 3
+
+# HTTP, gRPC, and metrics with probes.
+EXPOSE 8000 50051 9100
+ENTRYPOINT ["genekin"]
+CMD ["--help"]

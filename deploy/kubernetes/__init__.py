@@ -1,0 +1,1 @@
+"""The Kubernetes manifests, and the command that completes them for a corpus."""

@@ -1,0 +1,98 @@
+"""A release: every service on one corpus version, named and labelled apart from all others."""
+
+import json
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from genekin.corpus.corpus import Corpus, Species
+
+MANIFESTS = Path(__file__).resolve().parent
+
+_CALLED_SERVICES = ["coordinator", "orthology", "merge", "annotation", "tfbs"]
+# Python, its libraries and the compiled kernels; the corpus' mapped pages come on top.
+_PROCESS_MIB = 512
+
+
+def write_release(corpus: Corpus, image: str, out: Path, *, keda: bool = False) -> None:
+    """Write the kustomizations `out`/release, which starts it, and `out`/front, which uses it."""
+    release, front = out / "release", out / "front"
+    searchers = {species.name: f"search-{_dns_name(species.name)}" for species in corpus.expressed}
+    for species in corpus.expressed:
+        folder = release / searchers[species.name]
+        _write(folder, _search_worker(species, folder))
+
+    # Callers name the services of their own version, so no call can cross to another.
+    def address(service: str) -> str:
+        return f"genekin-{service}-{corpus.version}:50051"
+
+    settings = {
+        "CORPUS_VERSION": corpus.version,
+        "GENEKIN_CORPUS": f"/corpus/{corpus.folder.path.name}",
+        **{f"GENEKIN_{name.upper()}_ADDRESS": address(name) for name in _CALLED_SERVICES},
+        "GENEKIN_SEARCH_ADDRESSES": json.dumps({s: address(n) for s, n in searchers.items()}),
+    }
+    literals = [f"{name}={value}" for name, value in settings.items()]
+    labels = [{"pairs": {"genekin/corpus": corpus.version}, "includeSelectors": True}]
+    kustomization = {
+        "namespace": "genekin",
+        "nameSuffix": f"-{corpus.version}",
+        "labels": labels,
+        "resources": [_base("services", release), *searchers.values()],
+        "components": [_base("components/keda", release)] if keda else [],
+        "images": [{"name": "genekin", "newName": image}],
+        "configMapGenerator": [{"name": "genekin", "behavior": "merge", "literals": literals}],
+    }
+    _write(release, kustomization)
+    selector = {"op": "add", "path": "/spec/selector/genekin~1corpus", "value": corpus.version}
+    _write(front, {"resources": [_base("front", front)], "patches": [_patch("Service", selector)]})
+
+
+def _search_worker(species: Species, folder: Path) -> dict[str, Any]:
+    name = _dns_name(species.name)
+    files = (path for path in species.folder.path.rglob("*") if path.is_file())
+    memory = _PROCESS_MIB + (sum(path.stat().st_size for path in files) >> 20)
+    container = "/spec/template/spec/containers/0"
+    # Kubernetes expands $(NAME) in arguments.
+    argument = f"--species={species.name.replace('$', '$$')}"
+    patch = _patch(
+        "Deployment",
+        {"op": "add", "path": f"{container}/args/-", "value": argument},
+        {"op": "add", "path": f"{container}/resources/requests/memory", "value": f"{memory}Mi"},
+        {
+            "op": "add",
+            "path": f"{container}/resources/limits/memory",
+            "value": f"{memory + 3072}Mi",
+        },
+    )
+    return {
+        "resources": [_base("services/search", folder)],
+        "nameSuffix": f"-{name}",
+        "labels": [{"pairs": {"genekin/species": name}, "includeSelectors": True}],
+        "patches": [patch],
+    }
+
+
+def _dns_name(species: str) -> str:
+    """A name that had to change gets a checksum, so that two species never share one."""
+    name = "-".join(re.findall("[a-z0-9]+", species.lower()))[:20]
+    return name if name == species else f"{name}-{zlib.crc32(species.encode()):08x}".lstrip("-")
+
+
+def _patch(kind: str, *operations: dict[str, str]) -> dict[str, Any]:
+    return {"target": {"kind": kind}, "patch": json.dumps(operations)}
+
+
+def _base(name: str, folder: Path) -> str:
+    """Kustomize takes relative paths only."""
+    return Path(os.path.relpath(MANIFESTS / name, folder.resolve())).as_posix()
+
+
+def _write(folder: Path, kustomization: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    heading = "# Written by `make kubernetes`. Make changes in an overlay of your own.\n"
+    (folder / "kustomization.yaml").write_text(heading + yaml.dump(kustomization, sort_keys=False))

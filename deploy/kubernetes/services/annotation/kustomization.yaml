@@ -1,0 +1,5 @@
+resources: [../../grpc-server]
+nameSuffix: -annotation
+labels:
+  - pairs: { app.kubernetes.io/component: annotation }
+    includeSelectors: true

@@ -1,0 +1,6 @@
+resources: [../../grpc-server]
+components: [../../components/job-access]
+nameSuffix: -coordinator
+labels:
+  - pairs: { app.kubernetes.io/component: coordinator }
+    includeSelectors: true

@@ -1,0 +1,5 @@
+resources: [../../grpc-server]
+nameSuffix: -merge
+labels:
+  - pairs: { app.kubernetes.io/component: merge }
+    includeSelectors: true

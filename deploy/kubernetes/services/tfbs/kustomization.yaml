@@ -1,0 +1,5 @@
+resources: [../../grpc-server]
+nameSuffix: -tfbs
+labels:
+  - pairs: { app.kubernetes.io/component: tfbs }
+    includeSelectors: true
