@@ -68,8 +68,8 @@ class TermsRequest(_message.Message):
         """Rows of the genes that could have been in the list. Default: the whole genome."""
 
     @_builtins.property
-    def sets(self) -> _containers.RepeatedCompositeFieldContainer[Global___NamedRows]:
-        """Tested in place of GO."""
+    def sets(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.GeneSet]:
+        """Tested in place of GO. These come by name: thousands of sets share most of their genes."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class TermsRequest(_message.Message):
         genes: _common_pb2.GeneRows | None = ...,
         background: _common_pb2.Array | None = ...,
         keep_unannotated: _builtins.bool = ...,
-        sets: _abc.Iterable[Global___NamedRows] | None = ...,
+        sets: _abc.Iterable[_common_pb2.GeneSet] | None = ...,
         namespace: _builtins.str = ...,
         top: _builtins.int | None = ...,
         all_terms: _builtins.bool = ...,
@@ -101,9 +101,7 @@ class PredictTermsRequest(_message.Message):
     @_builtins.property
     def genes(self) -> _common_pb2.GeneRows: ...
     @_builtins.property
-    def options(self) -> Global___PredictRequest:
-        """Without its `genes`."""
-
+    def options(self) -> Global___PredictRequest: ...
     def __init__(
         self,
         *,

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from genekin.v1 import annotation_pb2 as genekin_dot_v1_dot_annotation__pb2
 from genekin.v1 import corpus_pb2 as genekin_dot_v1_dot_corpus__pb2
 from genekin.v1 import jobs_pb2 as genekin_dot_v1_dot_jobs__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
@@ -62,6 +63,26 @@ class CoordinatorStub:
                 '/genekin.v1.Coordinator/Orthologs',
                 request_serializer=genekin_dot_v1_dot_orthology__pb2.OrthologsRequest.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_orthology__pb2.OrthologsResponse.FromString,
+                _registered_method=True)
+        self.Enrich = channel.unary_unary(
+                '/genekin.v1.Coordinator/Enrich',
+                request_serializer=genekin_dot_v1_dot_annotation__pb2.EnrichRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_annotation__pb2.EnrichResponse.FromString,
+                _registered_method=True)
+        self.Predict = channel.unary_unary(
+                '/genekin.v1.Coordinator/Predict',
+                request_serializer=genekin_dot_v1_dot_annotation__pb2.PredictRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_annotation__pb2.PredictResponse.FromString,
+                _registered_method=True)
+        self.EvaluatePrediction = channel.unary_unary(
+                '/genekin.v1.Coordinator/EvaluatePrediction',
+                request_serializer=genekin_dot_v1_dot_annotation__pb2.EvaluatePredictionRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_annotation__pb2.EvaluatePredictionResponse.FromString,
+                _registered_method=True)
+        self.Cohesion = channel.unary_unary(
+                '/genekin.v1.Coordinator/Cohesion',
+                request_serializer=genekin_dot_v1_dot_annotation__pb2.CohesionRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_annotation__pb2.CohesionResponse.FromString,
                 _registered_method=True)
         self.GetCorpus = channel.unary_unary(
                 '/genekin.v1.Coordinator/GetCorpus',
@@ -123,6 +144,34 @@ class CoordinatorServicer:
 
     def Orthologs(self, request, context):
         """Lists each gene's orthologs in every other species.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Enrich(self, request, context):
+        """Finds the GO terms, or a user's own sets, that a gene list is enriched in.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Predict(self, request, context):
+        """Predicts GO terms for each gene, with their held-out precision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EvaluatePrediction(self, request, context):
+        """Measures a prediction method on genes whose annotations are withheld.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Cohesion(self, request, context):
+        """Tests whether the literature ties a gene list together.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -190,6 +239,26 @@ def add_CoordinatorServicer_to_server(servicer, server):
                     servicer.Orthologs,
                     request_deserializer=genekin_dot_v1_dot_orthology__pb2.OrthologsRequest.FromString,
                     response_serializer=genekin_dot_v1_dot_orthology__pb2.OrthologsResponse.SerializeToString,
+            ),
+            'Enrich': grpc.unary_unary_rpc_method_handler(
+                    servicer.Enrich,
+                    request_deserializer=genekin_dot_v1_dot_annotation__pb2.EnrichRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_annotation__pb2.EnrichResponse.SerializeToString,
+            ),
+            'Predict': grpc.unary_unary_rpc_method_handler(
+                    servicer.Predict,
+                    request_deserializer=genekin_dot_v1_dot_annotation__pb2.PredictRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_annotation__pb2.PredictResponse.SerializeToString,
+            ),
+            'EvaluatePrediction': grpc.unary_unary_rpc_method_handler(
+                    servicer.EvaluatePrediction,
+                    request_deserializer=genekin_dot_v1_dot_annotation__pb2.EvaluatePredictionRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_annotation__pb2.EvaluatePredictionResponse.SerializeToString,
+            ),
+            'Cohesion': grpc.unary_unary_rpc_method_handler(
+                    servicer.Cohesion,
+                    request_deserializer=genekin_dot_v1_dot_annotation__pb2.CohesionRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_annotation__pb2.CohesionResponse.SerializeToString,
             ),
             'GetCorpus': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCorpus,
@@ -352,6 +421,114 @@ class Coordinator:
             '/genekin.v1.Coordinator/Orthologs',
             genekin_dot_v1_dot_orthology__pb2.OrthologsRequest.SerializeToString,
             genekin_dot_v1_dot_orthology__pb2.OrthologsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Enrich(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Enrich',
+            genekin_dot_v1_dot_annotation__pb2.EnrichRequest.SerializeToString,
+            genekin_dot_v1_dot_annotation__pb2.EnrichResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Predict(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Predict',
+            genekin_dot_v1_dot_annotation__pb2.PredictRequest.SerializeToString,
+            genekin_dot_v1_dot_annotation__pb2.PredictResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EvaluatePrediction(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/EvaluatePrediction',
+            genekin_dot_v1_dot_annotation__pb2.EvaluatePredictionRequest.SerializeToString,
+            genekin_dot_v1_dot_annotation__pb2.EvaluatePredictionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Cohesion(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Cohesion',
+            genekin_dot_v1_dot_annotation__pb2.CohesionRequest.SerializeToString,
+            genekin_dot_v1_dot_annotation__pb2.CohesionResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,6 +4,7 @@ isort:skip_file
 The public API. Each method is also an HTTP route, whose bodies are these messages as JSON."""
 
 from collections import abc as _abc
+from genekin.v1 import annotation_pb2 as _annotation_pb2
 from genekin.v1 import corpus_pb2 as _corpus_pb2
 from genekin.v1 import jobs_pb2 as _jobs_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
@@ -45,6 +46,14 @@ class CoordinatorStub:
     """Says which genes some names mean, and which species they point to."""
     Orthologs: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.OrthologsRequest, _orthology_pb2.OrthologsResponse]
     """Lists each gene's orthologs in every other species."""
+    Enrich: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.EnrichRequest, _annotation_pb2.EnrichResponse]
+    """Finds the GO terms, or a user's own sets, that a gene list is enriched in."""
+    Predict: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.PredictRequest, _annotation_pb2.PredictResponse]
+    """Predicts GO terms for each gene, with their held-out precision."""
+    EvaluatePrediction: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.EvaluatePredictionRequest, _annotation_pb2.EvaluatePredictionResponse]
+    """Measures a prediction method on genes whose annotations are withheld."""
+    Cohesion: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.CohesionRequest, _annotation_pb2.CohesionResponse]
+    """Tests whether the literature ties a gene list together."""
     GetCorpus: _grpc.UnaryUnaryMultiCallable[_corpus_pb2.CorpusRequest, _corpus_pb2.CorpusInfo]
     """Describes the corpus: species, studies, versions and sources."""
     Report: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.SearchRequest, _report_pb2.ReportResponse]
@@ -69,6 +78,14 @@ class CoordinatorAsyncStub(CoordinatorStub):
     """Says which genes some names mean, and which species they point to."""
     Orthologs: _aio.UnaryUnaryMultiCallable[_orthology_pb2.OrthologsRequest, _orthology_pb2.OrthologsResponse]  # type: ignore[assignment]
     """Lists each gene's orthologs in every other species."""
+    Enrich: _aio.UnaryUnaryMultiCallable[_annotation_pb2.EnrichRequest, _annotation_pb2.EnrichResponse]  # type: ignore[assignment]
+    """Finds the GO terms, or a user's own sets, that a gene list is enriched in."""
+    Predict: _aio.UnaryUnaryMultiCallable[_annotation_pb2.PredictRequest, _annotation_pb2.PredictResponse]  # type: ignore[assignment]
+    """Predicts GO terms for each gene, with their held-out precision."""
+    EvaluatePrediction: _aio.UnaryUnaryMultiCallable[_annotation_pb2.EvaluatePredictionRequest, _annotation_pb2.EvaluatePredictionResponse]  # type: ignore[assignment]
+    """Measures a prediction method on genes whose annotations are withheld."""
+    Cohesion: _aio.UnaryUnaryMultiCallable[_annotation_pb2.CohesionRequest, _annotation_pb2.CohesionResponse]  # type: ignore[assignment]
+    """Tests whether the literature ties a gene list together."""
     GetCorpus: _aio.UnaryUnaryMultiCallable[_corpus_pb2.CorpusRequest, _corpus_pb2.CorpusInfo]  # type: ignore[assignment]
     """Describes the corpus: species, studies, versions and sources."""
     Report: _aio.UnaryUnaryMultiCallable[_ranking_pb2.SearchRequest, _report_pb2.ReportResponse]  # type: ignore[assignment]
@@ -120,6 +137,38 @@ class CoordinatorServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_orthology_pb2.OrthologsResponse, _abc.Awaitable[_orthology_pb2.OrthologsResponse]]:
         """Lists each gene's orthologs in every other species."""
+
+    @_abc_1.abstractmethod
+    def Enrich(
+        self,
+        request: _annotation_pb2.EnrichRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_annotation_pb2.EnrichResponse, _abc.Awaitable[_annotation_pb2.EnrichResponse]]:
+        """Finds the GO terms, or a user's own sets, that a gene list is enriched in."""
+
+    @_abc_1.abstractmethod
+    def Predict(
+        self,
+        request: _annotation_pb2.PredictRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_annotation_pb2.PredictResponse, _abc.Awaitable[_annotation_pb2.PredictResponse]]:
+        """Predicts GO terms for each gene, with their held-out precision."""
+
+    @_abc_1.abstractmethod
+    def EvaluatePrediction(
+        self,
+        request: _annotation_pb2.EvaluatePredictionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_annotation_pb2.EvaluatePredictionResponse, _abc.Awaitable[_annotation_pb2.EvaluatePredictionResponse]]:
+        """Measures a prediction method on genes whose annotations are withheld."""
+
+    @_abc_1.abstractmethod
+    def Cohesion(
+        self,
+        request: _annotation_pb2.CohesionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_annotation_pb2.CohesionResponse, _abc.Awaitable[_annotation_pb2.CohesionResponse]]:
+        """Tests whether the literature ties a gene list together."""
 
     @_abc_1.abstractmethod
     def GetCorpus(

@@ -6,7 +6,17 @@ import sys
 import typer
 
 from genekin.base.errors import BusyError, GenekinError, UnavailableError
-from genekin.cli import batch, evaluate, orthologs, search, serve, service
+from genekin.cli import (
+    batch,
+    cohesion,
+    enrich,
+    evaluate,
+    orthologs,
+    predict,
+    search,
+    serve,
+    service,
+)
 from genekin.cli.output import note
 
 app = typer.Typer(
@@ -19,6 +29,10 @@ app = typer.Typer(
 app.command()(search.search)
 app.command()(batch.batch)
 app.command()(evaluate.evaluate)
+app.command()(enrich.enrich)
+app.command()(predict.predict)
+app.command()(predict.evaluate_prediction)
+app.command()(cohesion.cohesion)
 app.command()(orthologs.orthologs)
 app.command()(serve.serve)
 app.command()(service.service)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from genekin.coordinator.chunks import chunks
-from genekin.v1 import common_pb2, corpus_pb2, orthology_pb2, ranking_pb2
+from genekin.v1 import annotation_pb2, common_pb2, corpus_pb2, orthology_pb2, ranking_pb2
 
 if TYPE_CHECKING:
     from genekin.client.jobs import Jobs
@@ -88,6 +88,81 @@ class Client:
         """Each gene's orthologs in every other species."""
         request = orthology_pb2.OrthologsRequest(genes=names(genes), species=species)
         return self.coordinator.Orthologs(request)
+
+    def enrich(
+        self,
+        genes: Genes = (),
+        *,
+        species: str = "",
+        background: Genes = (),
+        sets: GeneSets = (),
+        namespace: str = "",
+        top: Top | None = None,
+        hits_of: ranking_pb2.SearchRequest | None = None,
+    ) -> annotation_pb2.EnrichResponse:
+        """The GO terms, or `sets`, that `genes` or the hits of a `search_request` are rich in."""
+        request = annotation_pb2.EnrichRequest(
+            genes=names(genes),
+            species=species,
+            background=names(background),
+            sets=gene_sets(sets),
+            namespace=namespace,
+            top=None if top is None or top == "all" else _depth(top)["top"],
+            all_terms=top == "all",
+            hits_of=hits_of,
+        )
+        return self.coordinator.Enrich(request)
+
+    def predict(
+        self,
+        genes: Genes = (),
+        *,
+        species: str = "",
+        method: str = "",
+        namespace: str = "",
+        top: int | None = None,
+        unannotated: bool = False,
+        new_only: bool = False,
+    ) -> annotation_pb2.PredictResponse:
+        """Likely GO terms for each of `genes`, or for every `unannotated` gene."""
+        request = annotation_pb2.PredictRequest(
+            genes=names(genes),
+            species=species,
+            method=method,
+            namespace=namespace,
+            unannotated=unannotated,
+            new_only=new_only,
+            **({} if top is None else _depth(top)),
+        )
+        return self.coordinator.Predict(request)
+
+    def evaluate_prediction(
+        self, *, species: str = "", method: str = "", namespace: str = "", weights_from: str = ""
+    ) -> annotation_pb2.EvaluatePredictionResponse:
+        """A prediction method's accuracy on genes whose annotations are withheld."""
+        request = annotation_pb2.EvaluatePredictionRequest(
+            species=species, method=method, namespace=namespace, weights_from=weights_from
+        )
+        return self.coordinator.EvaluatePrediction(request)
+
+    def cohesion(
+        self,
+        genes: Genes = (),
+        *,
+        species: str = "",
+        sets: GeneSets = (),
+        near: Genes = (),
+        all_pairs: bool = False,
+    ) -> annotation_pb2.CohesionResponse:
+        """How the literature ties `genes` to each other, to other `sets`, and to those `near`."""
+        request = annotation_pb2.CohesionRequest(
+            genes=names(genes),
+            species=species,
+            sets=gene_sets(sets),
+            near=names(near),
+            all_pairs=all_pairs,
+        )
+        return self.coordinator.Cohesion(request)
 
 
 def search_request(

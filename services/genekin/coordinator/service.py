@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from genekin.base.errors import InputError
-from genekin.coordinator import batch, genes, search
+from genekin.coordinator import batch, cohesion, enrich, genes, predict, search
 from genekin.coordinator.backends import Backends
-from genekin.v1 import corpus_pb2, orthology_pb2, ranking_pb2
+from genekin.v1 import annotation_pb2, corpus_pb2, orthology_pb2, ranking_pb2
 
 if TYPE_CHECKING:
     from genekin.coordinator.jobs.service import JobService
@@ -41,6 +41,20 @@ class CoordinatorService:
 
     def Orthologs(self, request: orthology_pb2.OrthologsRequest) -> orthology_pb2.OrthologsResponse:
         return genes.orthologs(self.backends, request)
+
+    def Enrich(self, request: annotation_pb2.EnrichRequest) -> annotation_pb2.EnrichResponse:
+        return enrich.enrich(self.backends, request)
+
+    def Predict(self, request: annotation_pb2.PredictRequest) -> annotation_pb2.PredictResponse:
+        return predict.predict(self.backends, request)
+
+    def EvaluatePrediction(
+        self, request: annotation_pb2.EvaluatePredictionRequest
+    ) -> annotation_pb2.EvaluatePredictionResponse:
+        return predict.evaluate(self.backends, request)
+
+    def Cohesion(self, request: annotation_pb2.CohesionRequest) -> annotation_pb2.CohesionResponse:
+        return cohesion.cohesion(self.backends, request)
 
     def GetCorpus(self, request: corpus_pb2.CorpusRequest) -> corpus_pb2.CorpusInfo:
         return self.backends.corpus

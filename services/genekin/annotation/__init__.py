@@ -1,0 +1,1 @@
+"""What is known about genes: GO enrichment, GO prediction and literature cohesion."""

@@ -1,0 +1,1 @@
+"""The Gene Ontology, a species' annotations, and enrichment."""

@@ -1,0 +1,116 @@
+"""Enrichment requests and responses."""
+
+from itertools import chain
+
+import numpy as np
+
+from genekin.annotation.go.annotations import Annotations
+from genekin.annotation.go.enrichment import Enrichment, enrich, fold
+from genekin.base.arrays import Ints, Mask
+from genekin.base.errors import InputError
+from genekin.corpus.corpus import Species
+from genekin.rpc.arrays import unpack
+from genekin.v1.annotation_pb2 import EnrichResponse, TermsRequest
+
+SIGNIFICANT = 0.05
+_FEWEST_SHOWN = 20
+
+
+def find_terms(species: Species, annotations: Annotations, request: TermsRequest) -> EnrichResponse:
+    background, words = _background(species, annotations, request)
+    listed = np.array(request.genes.rows, np.int64)
+    genes, size = listed[background[listed]], int(np.count_nonzero(background))
+    response = EnrichResponse(
+        background=f"{size:,} genes {words}",
+        left_out=[species.genes.ids[row] for row in listed[~background[listed]].tolist()],
+    )
+    given = request.HasField("background")
+    term_counts = annotations.count(np.flatnonzero(background)) if given else annotations.sizes
+    if request.namespace:
+        terms = annotations.terms
+        term_counts = term_counts * (terms.namespace_of == terms.find_namespace(request.namespace))
+    result = enrich(annotations.count(genes), len(genes), term_counts, size)
+    response.terms_tested = result.tested
+    if not len(result.terms):
+        response.notes.append("None of the genes has a term, so there is nothing to test.")
+        return response
+    shown = max(_FEWEST_SHOWN, int(np.count_nonzero(result.q_values <= SIGNIFICANT)))
+    if request.all_terms or request.HasField("top"):
+        shown = len(result.terms) if request.all_terms else request.top
+    _add_terms(response, species, annotations, result, shown, genes, size)
+    return response
+
+
+def find_sets(species: Species, request: TermsRequest) -> EnrichResponse:
+    """Test a user's own sets as if they were terms."""
+    sets = {entry.name: entry.genes[:] for entry in request.sets}
+    names = list(dict.fromkeys(chain.from_iterable(sets.values())))
+    row_of = dict(zip(names, species.names.rows(names).tolist(), strict=True))
+    unknown = [name for name, row in row_of.items() if row < 0]
+    if len(unknown) == len(names):
+        raise InputError(f"The sets name no gene of {species.name}. Check their species.")
+    members = [{row for name in genes if (row := row_of[name]) >= 0} for genes in sets.values()]
+    annotations = Annotations.of_sets(list(sets), members, len(species.genes.ids))
+    response = find_terms(species, annotations, request)
+    if unknown:
+        response.notes.append(
+            f"Left out of the sets, unknown or ambiguous: {len(unknown):,} of {len(names):,} names, "
+            f"such as {', '.join(unknown[:5]):.200}."
+        )
+    return response
+
+
+def _background(
+    species: Species, annotations: Annotations, request: TermsRequest
+) -> tuple[Mask, str]:
+    """The genes that the list is compared with, and words for them."""
+    eligible, words = annotations.annotated, "in any set" if request.sets else "with a GO term"
+    # A few sets say nothing about which genes could have been studied.
+    if request.sets and 4 * np.count_nonzero(eligible) < species.rankable:
+        eligible = eligible | (np.arange(len(eligible)) < species.rankable)
+        words = "in the corpus or in any set"
+    if not request.HasField("background"):
+        return eligible, words
+    given = np.zeros(len(eligible), bool)
+    given[unpack(request.background)] = True
+    if request.keep_unannotated:
+        return given, "of the given background"
+    return given & eligible, f"{words} that could have been in the list"
+
+
+def _add_terms(
+    response: EnrichResponse,
+    species: Species,
+    annotations: Annotations,
+    result: Enrichment,
+    shown: int,
+    genes: Ints,
+    background: int,
+) -> None:
+    terms, chosen = annotations.terms, result.terms[:shown]
+    members, namespaces = annotations.members(chosen, genes), terms.namespace_of[chosen]
+    leaders = fold(members, namespaces).tolist()
+    symbols = species.genes.symbols
+    listed = np.array([symbols[row] for row in genes.tolist()], object)
+    found, end = listed[members.nonzero()[1]].tolist(), 0
+    columns = chosen, namespaces, result.list_counts, result.term_counts
+    add, size = response.terms.add, len(genes)
+    for term, namespace, count, term_count, p_value, q_value, leader in zip(
+        *(column[:shown].tolist() for column in (*columns, result.p_values, result.q_values)),
+        leaders,
+        strict=True,
+    ):
+        add(
+            id=terms.ids[term],
+            name=terms.names[term],
+            p_value=p_value,
+            q_value=q_value,
+            list_count=count,
+            list_size=size,
+            term_count=term_count,
+            background_size=background,
+            namespace=terms.namespaces[namespace],
+            fold_enrichment=count * background / (size * term_count),
+            folded_under=terms.ids[chosen[leader]] if leader >= 0 else "",
+            genes=found[end : (end := end + count)],
+        )

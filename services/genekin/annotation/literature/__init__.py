@@ -1,0 +1,1 @@
+"""How closely the literature ties genes together, by latent semantic indexing (GCAT)."""

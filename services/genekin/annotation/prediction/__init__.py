@@ -1,0 +1,1 @@
+"""GO terms for a gene, from the annotations of genes like it."""

@@ -1,0 +1,91 @@
+"""How often a method is right about genes whose annotations it never saw."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from genekin.annotation.matrices import Matrix
+from genekin.base.arrays import Floats, Ints, Mask
+
+WITHHELD_SHARE = 5
+_SMALLEST_BIN = 50
+_LONGEST_PATH = 30
+
+
+class Accuracy(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+    coverage: float
+    distance: float
+
+
+class Guesses(NamedTuple):
+    """For each withheld gene: its best terms, and how many it really has."""
+
+    scores: Floats
+    # is_a steps to the gene's nearest known term: 0 if right, NaN if there is no path.
+    distances: Floats
+    known: Ints
+
+    def accuracy(self, cutoff: float) -> Accuracy:
+        """Means over genes, as in CAFA."""
+        predicted = (self.scores >= cutoff) & (self.scores > 0)
+        made, right = predicted.sum(axis=1), (predicted & (self.distances == 0)).sum(axis=1)
+        if not made.any():
+            return Accuracy(0, 0, 0, 0, np.nan)
+        precision = float(np.mean(right[made > 0] / made[made > 0]))
+        recall = float(np.mean(right / self.known))
+        f = 2 * precision * recall / (precision + recall or 1)
+        steps = self.distances[predicted & (self.distances >= 0)]
+        distance = float(steps.mean()) if len(steps) else np.nan
+        return Accuracy(precision, recall, f, float(np.mean(made > 0)), distance)
+
+    def best(self) -> Accuracy:
+        """At the cutoff that gives the highest F."""
+        ordered = np.sort(self.scores, axis=None)[::-1]
+        cutoffs = np.unique(ordered[np.geomspace(1, len(ordered), 100).astype(int) - 1])
+        return max(map(self.accuracy, cutoffs), key=lambda accuracy: accuracy.f)
+
+
+def fifths(genes: Ints) -> Iterator[Ints]:
+    """Five random parts that do not overlap."""
+    return iter(np.array_split(np.random.default_rng(0).permutation(genes), WITHHELD_SHARE))
+
+
+def withhold(labels: Matrix, genes: Ints) -> Matrix:
+    """The labels with none left for these genes."""
+    kept = np.ones((labels.shape[0], 1), bool)
+    kept[genes] = False
+    rest = csr_array(labels * kept)
+    rest.eliminate_zeros()
+    return rest
+
+
+def path_lengths(edges: Matrix, known: Mask) -> Floats:
+    """Terms by genes: steps along `edges` from the gene's known terms, or NaN."""
+    lengths = np.where(known, 0, np.nan).astype(np.float32)
+    frontier = known
+    for steps in range(1, _LONGEST_PATH):
+        frontier = (edges @ frontier.astype(np.float32) > 0) & np.isnan(lengths)
+        if not frontier.any():
+            break
+        lengths[frontier] = steps
+    return lengths
+
+
+def calibrate(scores: Floats, right: Mask) -> Floats:
+    """Two rows, scores and the precision at each, both ascending: a curve to interpolate."""
+    from scipy.optimize import isotonic_regression
+
+    order = np.argsort(-scores, kind="stable")
+    # Bins widen as scores fall, since the few high scores are the ones that matter.
+    starts = [0]
+    while (start := starts[-1] + max(_SMALLEST_BIN, starts[-1] // 4)) <= len(order) - _SMALLEST_BIN:
+        starts.append(start)
+    sizes = np.diff([*starts, len(order)])
+    means = np.add.reduceat(np.array([scores, right], float)[:, order], starts, axis=1) / sizes
+    means[1] = isotonic_regression(means[1], weights=sizes, increasing=False).x
+    return means[:, ::-1]

@@ -1,0 +1,106 @@
+"""Prediction requests and responses."""
+
+from math import isnan
+
+import numpy as np
+
+from genekin.annotation.prediction.evaluation import evaluate
+from genekin.annotation.prediction.predictor import METHODS, Predictor
+from genekin.base import limits
+from genekin.base.arrays import Ints
+from genekin.base.errors import InputError, MissingDataError, choose
+from genekin.v1.annotation_pb2 import (
+    EvaluatePredictionRequest,
+    EvaluatePredictionResponse,
+    PredictRequest,
+    PredictResponse,
+)
+
+_NEEDS = {
+    "network": "`go` annotations for more of its genes",
+    "association": "one-channel `studies` (counts, tpm or intensities)",
+    "sequence": "`studies` and `protein_hits`",
+}
+
+
+def predict(predictor: Predictor, genes: Ints, request: PredictRequest) -> PredictResponse:
+    method, namespaces = _choices(predictor, request.method, request.namespace)
+    top = request.top if request.HasField("top") else 3 if request.unannotated else 10
+    if request.unannotated:
+        lacking = np.any([predictor.labels[name].unannotated for name in namespaces], axis=0)
+        genes = np.flatnonzero(lacking[: predictor.species.rankable])
+    limits.check_limit(len(genes) * top, limits.CALL_HITS, "predictions", "Lower `top`.")
+
+    response = PredictResponse(method=method)
+    ids, symbols = predictor.species.genes.ids, predictor.species.genes.symbols
+    terms, without = predictor.terms, dict.fromkeys(genes.tolist())
+    for found in predictor.predict(
+        method, namespaces, genes, top, new_only=request.new_only, unannotated=request.unannotated
+    ):
+        without.pop(found.gene, None)
+        prediction = response.predictions.add(
+            gene_id=ids[found.gene],
+            symbol=symbols[found.gene],
+            id=terms.ids[found.term],
+            name=terms.names[found.term],
+            namespace=terms.namespaces[terms.namespace_of[found.term]],
+            score=found.score,
+            precision=found.precision,
+            known=found.known,
+            voters=found.voters,
+        )
+        add_voter = prediction.neighbours.add
+        for row, similarity in found.nearest:
+            add_voter(gene_id=ids[row], symbol=symbols[row], similarity=similarity)
+    response.without_predictions.extend(ids[gene] for gene in without)
+    if request.unannotated:
+        response.notes.append(
+            "Precision was measured on annotated genes. Those with no annotation tend to be "
+            "harder, so read it as an upper estimate."
+        )
+    return response
+
+
+def evaluate_method(
+    predictor: Predictor, request: EvaluatePredictionRequest, teacher: Predictor | None
+) -> EvaluatePredictionResponse:
+    """`teacher` is the species that `weights_from` names."""
+    default = "biological_process" if "biological_process" in predictor.labels else ""
+    method, (namespace, *_) = _choices(predictor, request.method, request.namespace or default)
+    weights = None
+    if teacher:
+        if method != "sequence" or teacher is predictor:
+            raise InputError("`weights_from` needs the method sequence, and names another species.")
+        _choices(teacher, method, namespace)
+        weights = teacher.weights(method, namespace)
+    labels, genes = predictor.labels[namespace], predictor.testable(namespace)
+    response = EvaluatePredictionResponse(
+        method=method,
+        namespace=namespace,
+        genes=len(genes),
+        terms=len(labels.terms),
+        weights_from=(teacher or predictor).species.name if method == "sequence" else "",
+    )
+    for cutoff, accuracy in evaluate(predictor.method(method), labels, genes, weights).items():
+        figures = {name: value for name, value in accuracy._asdict().items() if not isnan(value)}
+        response.results.add(cutoff=cutoff, **figures)
+    return response
+
+
+def _choices(predictor: Predictor, method: str, namespace: str) -> tuple[str, list[str]]:
+    method = choose("method", method or METHODS[0], METHODS)
+    species, available = predictor.species.name, predictor.namespaces(method)
+    if not available:
+        raise MissingDataError(
+            f"This corpus has too little data for `{method}` prediction in {species}. "
+            f"Add {_NEEDS[method]} to its manifest and build it again."
+        )
+    if not namespace:
+        return method, available
+    terms = predictor.terms
+    if (namespace := terms.namespaces[terms.find_namespace(namespace)]) not in available:
+        raise MissingDataError(
+            f"Too few {species} genes have {namespace} terms for `{method}` to learn from. "
+            f"Choose from: {', '.join(available)}."
+        )
+    return method, [namespace]

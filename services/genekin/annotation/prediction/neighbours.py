@@ -1,0 +1,79 @@
+"""What every method shares: each gene's neighbours, and a tally of their terms."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from genekin.annotation.matrices import Matrix
+from genekin.base.arrays import Floats, Ints, Mask, SparseRows
+
+
+class Neighbours(NamedTuple):
+    """For each of some genes, gene rows and their similarities. 0 marks an empty place."""
+
+    rows: Ints
+    similarity: Floats
+
+    @classmethod
+    def listed(cls, lists: SparseRows, genes: Ints, width: int) -> Self:
+        """The first `width` entries of each gene's list; a gene past the last list has none."""
+        ends = lists.indptr[np.minimum([genes, genes + 1], len(lists.indptr) - 1)]
+        entries = ends[0, :, None] + np.arange(width)
+        filled = entries < ends[1, :, None]
+        rows, similarity = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
+        rows[filled], similarity[filled] = (
+            lists.indices[entries[filled]],
+            lists.data[entries[filled]],
+        )
+        return cls(rows, similarity)
+
+    @classmethod
+    def largest(cls, similarity: Floats, columns: Ints, width: int) -> Self:
+        """Nearest first, from similarities to the genes at `columns`."""
+        best = best_columns(similarity, width)
+        return cls(columns[best], np.maximum(np.take_along_axis(similarity, best, 1), 0))
+
+    def nearest(self, eligible: Mask, count: int) -> Self:
+        """The first `count` of the eligible genes."""
+        similarity = self.similarity * eligible[self.rows]
+        first = np.argsort(similarity <= 0, axis=1, kind="stable")[:, :count]
+        return type(self)(*(np.take_along_axis(part, first, 1) for part in (self.rows, similarity)))
+
+    def tally(self, labels: Matrix, votes: Floats, combine: np.ufunc = np.add) -> Floats:
+        """Genes by terms: the combined votes of the neighbours that have each term."""
+        genes, places = np.nonzero(self.similarity)
+        held = labels[self.rows[genes, places]]
+        repeats = np.diff(held.indptr)
+        totals = np.zeros((len(self.rows), labels.shape[1]), np.float32)
+        cells = np.repeat(genes * labels.shape[1], repeats) + held.indices
+        combine.at(totals.ravel(), cells, np.repeat(votes[genes, places], repeats))
+        return totals
+
+
+# From neighbours to scores, genes by terms, and the neighbours that had a vote.
+Scorer = Callable[[Neighbours], tuple[Floats, Neighbours]]
+
+
+class Method(Protocol):
+    """Neighbours know nothing of annotations, and a scorer only those that it was trained on."""
+
+    # The least score that counts as a prediction; 0 if the method has no cutoff.
+    cutoff: float
+
+    def neighbours(self, genes: Ints) -> Neighbours: ...
+
+    def train(self, labels: Matrix, weights: Floats | None = None) -> Scorer:
+        """`labels` are gene rows by terms; `weights` are those of a method that has any."""
+
+
+def labelled(labels: Matrix) -> Mask:
+    return np.diff(labels.indptr) > 0
+
+
+def best_columns(scores: Floats, count: int) -> Ints:
+    """For each row, the columns of its `count` largest scores, largest first."""
+    count = min(count, scores.shape[1])
+    best = np.sort(np.argpartition(-scores, count - 1, axis=1)[:, :count], axis=1)
+    order = np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable")
+    return np.take_along_axis(best, order, 1)

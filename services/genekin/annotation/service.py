@@ -1,0 +1,87 @@
+"""The annotation service. SciPy is imported only for prediction, so that `enrich` starts fast."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from genekin.annotation.go.annotations import Annotations
+from genekin.annotation.go.messages import find_sets, find_terms
+from genekin.annotation.literature.index import Literature
+from genekin.annotation.literature.messages import describe
+from genekin.corpus.corpus import Corpus, Species
+from genekin.v1 import annotation_pb2 as pb
+
+if TYPE_CHECKING:
+    from genekin.annotation.prediction.predictor import Predictor
+
+_GO_KEYS = "`ontology` and `go`"
+_LITERATURE_KEYS = "`abstracts` with `gene2pubmed`, or `descriptions`,"
+
+
+class AnnotationService:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self._annotations: dict[str, Annotations] = {}
+        self._predictors: dict[str, Predictor] = {}
+
+    def warm(self) -> None:
+        for species in self.corpus.species.values():
+            if "enrich" in species.info.analyses:
+                rows = np.flatnonzero(self._go(species).annotated)[:1]
+                genes = self.corpus.gene_rows(species, rows.tolist())
+                self.TestTerms(pb.TermsRequest(genes=genes))
+            if "predict" in species.info.analyses:
+                self._predictor(species).warm()
+            if "cohesion" in species.info.analyses:
+                rows = np.flatnonzero(self._literature(species).documents >= 0)[:2]
+                genes = self.corpus.gene_rows(species, rows.tolist())
+                self.TestCohesion(pb.LiteratureRequest(genes=genes))
+
+    def TestTerms(self, request: pb.TermsRequest) -> pb.EnrichResponse:
+        species = self.corpus.checked_species(request.genes.corpus_version, request.genes.species)
+        if request.sets:
+            return find_sets(species, request)
+        return find_terms(species, self._go(species), request)
+
+    def PredictTerms(self, request: pb.PredictTermsRequest) -> pb.PredictResponse:
+        from genekin.annotation.prediction.messages import predict
+
+        species = self.corpus.checked_species(request.genes.corpus_version, request.genes.species)
+        genes = np.array(request.genes.rows, np.int64)
+        return predict(self._predictor(species), genes, request.options)
+
+    def EvaluatePredictor(
+        self, request: pb.EvaluatePredictorRequest
+    ) -> pb.EvaluatePredictionResponse:
+        from genekin.annotation.prediction.messages import evaluate_method
+
+        options = request.options
+        pupil = self._predictor(
+            self.corpus.checked_species(request.corpus_version, options.species)
+        )
+        teacher = options.weights_from and self.corpus.find_species(options.weights_from)
+        return evaluate_method(pupil, options, self._predictor(teacher) if teacher else None)
+
+    def TestCohesion(self, request: pb.LiteratureRequest) -> pb.CohesionResponse:
+        species = self.corpus.checked_species(request.genes.corpus_version, request.genes.species)
+        return describe(self._literature(species), species.genes, request)
+
+    def _go(self, species: Species) -> Annotations:
+        if species.name not in self._annotations:
+            species.require("enrich", _GO_KEYS)
+            self._annotations[species.name] = Annotations.read(self.corpus, species)
+        return self._annotations[species.name]
+
+    def _predictor(self, species: Species) -> Predictor:
+        from genekin.annotation.prediction.predictor import Predictor
+
+        if species.name not in self._predictors:
+            species.require("predict", _GO_KEYS)
+            self._predictors[species.name] = Predictor(self.corpus, species)
+        return self._predictors[species.name]
+
+    def _literature(self, species: Species) -> Literature:
+        species.require("cohesion", _LITERATURE_KEYS)
+        return Literature.read(species.folder / "annotation" / "literature")

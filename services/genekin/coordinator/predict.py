@@ -1,0 +1,38 @@
+"""GO terms for genes, and how well a method predicts them."""
+
+from genekin.base.errors import InputError
+from genekin.coordinator.backends import Backends
+from genekin.v1.annotation_pb2 import (
+    EvaluatePredictionRequest,
+    EvaluatePredictionResponse,
+    EvaluatePredictorRequest,
+    PredictRequest,
+    PredictResponse,
+    PredictTermsRequest,
+)
+
+
+def predict(backends: Backends, request: PredictRequest) -> PredictResponse:
+    if request.HasField("top") and request.top < 1:
+        raise InputError("`top` must be 1 or more.")
+    heading = PredictResponse(corpus=backends.stamp, species=backends.species(request.species))
+    if not request.unannotated:
+        resolved = backends.resolve(request.species, request.genes)
+        genes = resolved.genes
+        heading.query.CopyFrom(resolved.query)
+    elif request.genes:
+        raise InputError("Give genes or ask for the unannotated ones, not both.")
+    else:
+        genes = backends.gene_rows(heading.species, ())
+    response = backends.annotation.PredictTerms(PredictTermsRequest(genes=genes, options=request))
+    response.MergeFrom(heading)
+    return response
+
+
+def evaluate(backends: Backends, request: EvaluatePredictionRequest) -> EvaluatePredictionResponse:
+    response = backends.annotation.EvaluatePredictor(
+        EvaluatePredictorRequest(corpus_version=backends.corpus.version, options=request)
+    )
+    response.corpus.CopyFrom(backends.stamp)
+    response.species = backends.species(request.species)
+    return response

@@ -1,0 +1,88 @@
+"""Literature: gene2pubmed, abstracts as PubMed XML or a table, and a table of gene descriptions."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError, iterparse
+
+import polars as pl
+
+from genekin.base.errors import InputError
+from genekin.formats.table import open_table, read_table
+from genekin.formats.text import open_bytes, read_start
+
+_CITATIONS = {"MedlineCitation", "BookDocument"}
+_RECORDS = {"PubmedArticle", "PubmedBookArticle"}
+
+
+class Abstract(NamedTuple):
+    pmid: int
+    title: str
+    text: str
+
+
+def read_gene2pubmed(path: Path) -> pl.DataFrame:
+    """Each link once, as `tax_id` and `gene_id` in text and `pmid` as a number."""
+    table = open_table(path)
+    if len(table.header) == 3 and all(cell.isdecimal() for cell in table.header):
+        links = table.cells(0).select(tax_id="0", gene_id="1", pmid="2")
+    else:
+        pmid = "pmid" if table.find("pmid") is not None else "PubMed_ID"
+        links = table.select(["gene_id", pmid], ["tax_id"]).rename({pmid: "pmid"})
+    return _with_pmids(links, path).unique(maintain_order=True)
+
+
+def read_abstracts(path: Path, wanted: Collection[int]) -> Iterator[Abstract]:
+    """The wanted papers; XML is streamed, since PubMed's own files are large."""
+    if read_start(path, 64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+        return (paper for paper in _read_xml(path) if paper.pmid in wanted)
+    papers = _with_pmids(read_table(path, ["pmid", "abstract"], ["title"]), path)
+    rows = papers.select("pmid", "title", "abstract").iter_rows()
+    return (Abstract(*row) for row in rows if row[0] in wanted)
+
+
+def read_descriptions(path: Path) -> pl.DataFrame:
+    """`gene_id` and `text`. Without a column of that name, the first one names the genes."""
+    table = open_table(path)
+    text = table.find("description", "text", "summary")
+    gene = table.find("gene_id") or 0
+    if text is None or text == gene:
+        raise InputError(
+            f"{path.name} needs columns named `gene_id` and `description`. "
+            f"Its header has: {', '.join(table.header[:12]):.300}."
+        )
+    return table.cells(1).select(gene_id=str(gene), text=str(text)).filter(pl.col("text") != "")
+
+
+def _with_pmids(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
+    pmids = rows["pmid"].cast(pl.Int64, strict=False)
+    if pmids.has_nulls():
+        pmids = rows["pmid"].str.extract(r"(?i)^(?:PMID: ?)?(\d{1,18})(?:\.0+)?$").cast(pl.Int64)
+    if pmids.has_nulls():
+        found = rows["pmid"].filter(pmids.is_null())[0]
+        raise InputError(f"{path.name} has {found[:80]!r} where a PubMed id should be. Correct it.")
+    return rows.with_columns(pmids)
+
+
+def _read_xml(path: Path) -> Iterator[Abstract]:
+    papers = 0
+    with open_bytes(path) as stream:
+        try:
+            for _, element in iterparse(stream):
+                if element.tag in _CITATIONS and (pmid := _text(element, "PMID")).isdecimal():
+                    papers += 1
+                    title = _text(element, ".//ArticleTitle") or _text(element, ".//BookTitle")
+                    yield Abstract(int(pmid), title, _text(element, ".//Abstract/AbstractText"))
+                if element.tag in _CITATIONS or element.tag in _RECORDS:
+                    element.clear()
+        except ParseError as error:
+            raise InputError(
+                f"{path.name} is not whole XML ({error}). Download it again."
+            ) from None
+    if not papers:
+        raise InputError(f"{path.name} is XML, but holds no PubMed record. Download it again.")
+
+
+def _text(element: Element, path: str) -> str:
+    """The text of every match, with markup such as <i> removed."""
+    return " ".join("".join(found.itertext()).strip() for found in element.iterfind(path))
