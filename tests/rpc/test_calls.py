@@ -77,8 +77,8 @@ def raising(error):
 
 @pytest.mark.parametrize("error_class", KINDS.values())
 def test_an_error_is_the_same_error_across_the_network(serve, caller, error_class):
-    with pytest.raises(error_class, match=r"^No α-globin\.$") as raised:
-        caller(serve(raising(error_class("No α-globin."))))()
+    with pytest.raises(error_class, match=r"^No β-globin\.$") as raised:
+        caller(serve(raising(error_class("No β-globin."))))()
     assert raised.type is error_class
 
 
@@ -88,8 +88,8 @@ def test_every_error_class_has_a_kind():
 
 
 def test_a_very_long_message_is_cut_and_keeps_its_kind(serve, caller):
-    with pytest.raises(errors.InputError, match=r"^𝛂{4000}$"):
-        caller(serve(raising(errors.InputError("𝛂" * 100_000))))()
+    with pytest.raises(errors.InputError, match=r"^🧬{4000}$"):
+        caller(serve(raising(errors.InputError("🧬" * 100_000))))()
 
 
 def test_an_unforeseen_error_is_logged_and_not_shown(serve, caller, caplog):

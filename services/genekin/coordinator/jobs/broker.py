@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from celery import Celery
-from kombu import Queue
+from kombu import Exchange, Queue
 
 from genekin.base.errors import InputError
 from genekin.coordinator.jobs.store import Ticket
@@ -15,8 +15,9 @@ log = logging.getLogger(__name__)
 
 # Most urgent first.
 QUEUES = ("search", "report", "batch")
-IN_MEMORY = "memory://"
+IN_MEMORY = "memory://localhost"
 _TASK = "genekin.run_part"
+_EXCHANGE = Exchange("genekin", type="topic")
 
 _SETTINGS = {
     "accept_content": ["json"],
@@ -65,7 +66,7 @@ class Broker:
         names = [self.queue_name(queue) for queue in queues]
         app.conf.task_default_queue = names[0]
         app.conf.task_queues = [
-            Queue(name, routing_key=name, queue_arguments={"x-queue-type": "quorum"})
+            Queue(name, _EXCHANGE, name, queue_arguments={"x-queue-type": "quorum"})
             for name in names
         ]
         return app

@@ -34,5 +34,7 @@ def run_processes(
 def start_threads(broker: Broker, queues: Sequence[str], run: RunPart, count: int) -> None:
     """Work in this process for as long as it lives."""
     app = broker.worker_app(queues, run)
+    # The pool's threads look the task up there.
+    app.set_default()
     worker = app.WorkController(pool_cls="threads", concurrency=count, **_ALONE)
     threading.Thread(target=worker.start, name="celery", daemon=True).start()
