@@ -71,7 +71,7 @@ def rabbitmq(
 ) -> tuple[Process, Process, str]:
     """Erlang's port mapper and the broker, not yet started, and the broker's URL."""
     server = find_program("rabbitmq-server", "rabbitmq-server")
-    mapper = [find_program("epmd", "erlang"), "-address", LOOPBACK, "-port", str(epmd_port)]
+    mapper = [str(find_program("epmd", "erlang")), "-address", LOOPBACK, "-port", str(epmd_port)]
     home, password = folder / "rabbitmq", secrets.token_hex(16)
     home.mkdir(mode=0o700)
     (home / "plugins").write_text("[].")

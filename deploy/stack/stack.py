@@ -1,7 +1,6 @@
 """Every service as its own process, configured as it would be on a cluster."""
 
 import json
-import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from pathlib import Path
 from deploy.stack import servers
 from deploy.stack.process import LOOPBACK, Process, free_ports, says_ready, scratch_folder
 from genekin.corpus.corpus import Corpus
-from genekin.embedded.locate import example_folder, locate_corpus
+from genekin.embedded.locate import locate_corpus
 
 GENEKIN = Path(sys.executable).with_name("genekin")
 _SINGLE_SERVICES = ("orthology", "merge", "annotation", "tfbs")
@@ -24,7 +23,6 @@ class Stack:
     def __init__(
         self,
         corpus: Corpus,
-        corpus_folder: Path,
         folder: Path,
         *,
         port: int = 0,
@@ -44,7 +42,8 @@ class Stack:
         self.environment = {
             "GENEKIN_HOST": LOOPBACK,
             "GENEKIN_PORT": str(self.port),
-            "GENEKIN_CORPUS": str(corpus_folder.resolve()),
+            # One version's own folder, so that a service that restarts after a rebuild keeps it.
+            "GENEKIN_CORPUS": str(corpus.folder.path),
             "GENEKIN_DATABASE_URL": database_url,
             "GENEKIN_BROKER_URL": broker_url,
             "GENEKIN_COORDINATOR_ADDRESS": f"{LOOPBACK}:{self.grpc_port}",
@@ -112,10 +111,7 @@ def running_stack(
     """A stack that is ready to answer. Its jobs and logs go when it stops."""
     with scratch_folder() as folder:
         corpus = locate_corpus(corpus_folder)
-        corpus_folder = corpus_folder or Path(os.environ.get("GENEKIN_CORPUS") or example_folder())
-        stack = Stack(
-            corpus, corpus_folder, folder, port=port, grpc_port=grpc_port, settings=settings
-        )
+        stack = Stack(corpus, folder, port=port, grpc_port=grpc_port, settings=settings)
         try:
             stack.start()
             yield stack

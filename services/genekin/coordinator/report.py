@@ -26,10 +26,11 @@ def _cohesion(backends: Backends, _: SearchRequest, found: SearchResponse) -> Re
     return ReportResponse(cohesion=cohesion.cohesion_of_hits(backends, found))
 
 
-def _motifs(backends: Backends, _: SearchRequest, found: SearchResponse) -> ReportResponse:
-    genes = [hit.gene_id for hit in found.hits[:MOTIF_HITS]]
-    request = MotifsRequest(species=found.species, genes=genes, top=MOTIFS, sites=True)
-    return ReportResponse(motifs=motifs.motifs(backends, request))
+def _motifs(backends: Backends, request: SearchRequest, found: SearchResponse) -> ReportResponse:
+    genes = [hit.gene_id for hit in found.hits if not hit.in_query][:MOTIF_HITS]
+    species = found.node if request.own_genes else found.species
+    test = MotifsRequest(species=species, genes=genes, top=MOTIFS, sites=True)
+    return ReportResponse(motifs=motifs.motifs(backends, test))
 
 
 # Each gives a report that holds only its own part; merging them makes the whole.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL
 
@@ -51,10 +52,14 @@ def _everything(
         coordinator = CoordinatorService(backends, jobs)
         server = listen("coordinator", coordinator, settings)
         say("Warming up")
-        for backend in (backends.orthology, backends.merge, backends.annotation, backends.tfbs):
-            backend.warm()
-        for searcher in backends.search.values():
-            searcher.warm()
+        singles: list[Any] = [
+            backends.orthology,
+            backends.merge,
+            backends.annotation,
+            backends.tfbs,
+        ]
+        for servicer in (*singles, *backends.search.values()):
+            servicer.warm()
         runner = job_runner(backends, store, broker)
 
         def run(job_id: str, number: int) -> None:

@@ -4,8 +4,9 @@ from genekin.base import limits
 from genekin.base.errors import InputError
 from genekin.coordinator import batch, report, search
 from genekin.coordinator.backends import Backends
-from genekin.coordinator.chunks import Request, chunks, top_of
+from genekin.coordinator.chunks import Request, chunks
 from genekin.coordinator.jobs.store import Claim, NewPart
+from genekin.coordinator.plan import plan_search, plan_sets
 from genekin.v1.jobs_pb2 import Job, SubmitJobRequest
 from genekin.v1.ranking_pb2 import BatchRequest, EvaluateRequest, SearchRequest
 from genekin.v1.report_pb2 import ReportResponse
@@ -32,16 +33,15 @@ def split(backends: Backends, request: SubmitJobRequest) -> list[NewPart]:
 
 
 def _search_part(backends: Backends, request: SearchRequest) -> NewPart:
-    backends.species(request.species)
-    top_of(request)
-    if not request.genes:
+    plan_search(backends, request)
+    if not request.genes and not request.down:
         raise InputError("There are no genes. Give at least one symbol, alias or id.")
     limits.check_limit(len(request.genes), limits.QUERY_GENES, "genes in a query")
     return NewPart("search", "search", request.SerializeToString())
 
 
 def _pages(backends: Backends, task: str, request: Request) -> list[NewPart]:
-    backends.species(request.species)
+    plan_sets(backends, request)
     pages = list(chunks(request, backends.corpus, PAGE_SETS))
     fix = "Ask for fewer hits, or send the sets as several jobs."
     limits.check_limit(len(pages), MOST_PAGES, "pages of results", fix)

@@ -16,6 +16,7 @@ from genekin.coordinator.jobs.parts import split
 from genekin.coordinator.jobs.store import NewJob, Store, Ticket
 from genekin.rpc.admission import CALLS_AT_ONCE
 from genekin.rpc.logs import request_id
+from genekin.v1.common_pb2 import CorpusStamp
 from genekin.v1.jobs_pb2 import CancelJobRequest, GetJobRequest, Job, JobProgress, SubmitJobRequest
 
 LONGEST_WAIT_SECONDS = 20
@@ -113,7 +114,7 @@ class JobService:
             kind=status.kind,
             state=status.state,
             progress=JobProgress(done=status.done, total=status.total),
-            corpus={"name": status.corpus_name, "version": status.corpus_version},
+            corpus=CorpusStamp(name=status.corpus_name, version=status.corpus_version),
             created_at=_timestamp(status.created_at),
         )
         if status.ended_at is not None:

@@ -108,8 +108,8 @@ class Store:
                 raise BusyError(f"The {queue} queue is full. Try again shortly.")
             db.execute(jobs.insert(), asdict(job) | {"state": "queued", "created_at": now})
             db.execute(parts.insert(), rows)
-        ready = [row for row in rows if row["state"] == "queued"]
-        return job.id, [Ticket(job.id, row["number"], row["queue"]) for row in ready]
+        numbers = (number for number, part in enumerate(new_parts) if not part.is_analysis)
+        return job.id, [Ticket(job.id, number, queue) for number in numbers]
 
     def claim(self, job_id: str, number: int) -> Claim | None:
         """Take a part, unless another worker has it, it is done, or its job has ended."""
@@ -174,12 +174,12 @@ class Store:
         with self.database.transaction() as db:
             _end(db, job_id, "failed", problem.SerializeToString())
 
-    def status(self, job_id: str) -> sql.Row[Any] | None:
-        """The job's row, with `done` and `total` parts."""
+    def status(self, job_id: str) -> Any:
+        """The job's row, with `done` and `total` parts, or None."""
         with self.database.transaction() as db:
             return db.execute(_STATUS, {"job": job_id}).first()
 
-    def outcomes(self, job_id: str, numbers: range) -> Sequence[sql.Row[Any]]:
+    def outcomes(self, job_id: str, numbers: range) -> Sequence[Any]:
         """`task`, `result` and `problem` of those parts that are done."""
         with self.database.transaction() as db:
             span = {"job": job_id, "first": numbers.start, "last": numbers.stop - 1}

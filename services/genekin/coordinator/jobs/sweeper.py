@@ -104,6 +104,6 @@ class Sweeper:
             for queue in QUEUES:
                 _PARTS.labels(queue, state).set(counts.get(queue, 0))
 
-    def _rows(self, query: sql.Executable) -> Sequence[sql.Row[Any]]:
+    def _rows(self, query: sql.Executable) -> Sequence[Any]:
         with self._store.database.transaction() as db:
             return db.execute(query).all()
