@@ -2,9 +2,9 @@
 
 from genekin.base import limits
 from genekin.coordinator.backends import Backends
-from genekin.coordinator.enrich import check_sets
+from genekin.coordinator.enrich import check_sets, left_out
 from genekin.v1.annotation_pb2 import CohesionRequest, CohesionResponse, LiteratureRequest
-from genekin.v1.ranking_pb2 import SearchResponse
+from genekin.v1.ranking_pb2 import SearchRequest, SearchResponse
 
 LISTS = 20
 ALL_PAIRS_GENES = 500
@@ -27,10 +27,7 @@ def cohesion(backends: Backends, request: CohesionRequest) -> CohesionResponse:
     def rows(name: str, genes: list[str]) -> list[int]:
         limits.check_limit(len(genes), limits.QUERY_GENES, f"genes in {name[:80]}")
         listed = backends.resolve_list(species, genes)
-        if unknown := [gene.input for gene in listed.query.unused if gene.reason != "duplicate"]:
-            heading.notes.append(
-                f"Left out of {name}, unknown or ambiguous: {', '.join(unknown):.300}."
-            )
+        heading.notes.extend(left_out(name, listed.query))
         return listed.genes.rows[:]
 
     if request.near:
@@ -42,13 +39,14 @@ def cohesion(backends: Backends, request: CohesionRequest) -> CohesionResponse:
     return response
 
 
-def cohesion_of_hits(backends: Backends, found: SearchResponse) -> CohesionResponse:
+def cohesion_of_hits(
+    backends: Backends, request: SearchRequest, found: SearchResponse
+) -> CohesionResponse:
     """The cohesion of a search's hits, and how close the literature puts each to the query."""
     hits = [hit.gene_id for hit in found.hits if not hit.in_query]
-    query = [gene.gene_id for gene in found.query.used]
-    response = cohesion(
-        backends, CohesionRequest(species=found.species, genes=hits[:HITS], near=query)
-    )
+    species = found.node if request.own_genes else found.species
+    query = [gene.gene_id for gene in found.query.used] if species == found.species else []
+    response = cohesion(backends, CohesionRequest(species=species, genes=hits[:HITS], near=query))
     if len(hits) > HITS:
         response.notes.append(f"Only the first {HITS} hits were tested.")
     return response

@@ -7,6 +7,7 @@ import numpy as np
 
 from genekin.base import limits
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.coordinator import search
 from genekin.coordinator.backends import Backends
 from genekin.rpc.arrays import pack
@@ -42,6 +43,13 @@ def check_sets(sets: Sequence[GeneSet], limit: int) -> None:
             raise InputError(f"{problem}. Give each set a name of its own.")
 
 
+def left_out(name: str, query: Query) -> list[str]:
+    """A note on the names of a secondary list that mean no one gene, if there are any."""
+    unknown = [gene.input for gene in query.unused if gene.reason != "duplicate"]
+    note = f"Left out of {name}, unknown or ambiguous ({len(unknown):,}): {examples(unknown)}."
+    return [note] if unknown else []
+
+
 def _list(
     backends: Backends, request: EnrichRequest, test: TermsRequest
 ) -> tuple[Query, list[str]]:
@@ -57,12 +65,7 @@ def _list(
         )
     pack(np.array(background.genes.rows, np.int32), test.background)
     test.keep_unannotated = True
-    unknown = [gene.input for gene in background.query.unused if gene.reason != "duplicate"]
-    note = (
-        f"Left out of the background, unknown or ambiguous: {len(unknown):,} names, "
-        f"such as {', '.join(unknown[:5]):.200}."
-    )
-    return resolved.query, [note] if unknown else []
+    return resolved.query, left_out("the background", background.query)
 
 
 def _hits(
@@ -73,12 +76,10 @@ def _hits(
     asked = SearchRequest(species=request.species)
     asked.MergeFrom(request.hits_of)
     asked.include_query = False
-    found = search.search(backends, asked)
+    found, merged = search.search_with_rows(backends, asked, eligible=True)
     species = found.node if asked.own_genes else found.species
-    hits = [hit.gene_id for hit in found.hits[: limits.QUERY_GENES]]
-    test.genes.CopyFrom(backends.resolve_list(species, hits).genes)
-    asked.all_hits = True
-    ranked = [hit.gene_id for hit in search.search(backends, asked).hits]
-    pack(np.array(backends.resolve_list(species, ranked).genes.rows, np.int32), test.background)
+    hits = merged.hit_rows[: limits.QUERY_GENES]
+    test.genes.CopyFrom(backends.gene_rows(species, hits))
+    test.background.CopyFrom(merged.eligible)
     cut = len(hits) < len(found.hits)
     return found.query, [f"Only the first {len(hits):,} hits were tested."] if cut else []

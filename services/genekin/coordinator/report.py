@@ -22,8 +22,8 @@ def _enrich(backends: Backends, request: SearchRequest, _: SearchResponse) -> Re
     return ReportResponse(enrich=enrich.enrich(backends, EnrichRequest(hits_of=request)))
 
 
-def _cohesion(backends: Backends, _: SearchRequest, found: SearchResponse) -> ReportResponse:
-    return ReportResponse(cohesion=cohesion.cohesion_of_hits(backends, found))
+def _cohesion(backends: Backends, request: SearchRequest, found: SearchResponse) -> ReportResponse:
+    return ReportResponse(cohesion=cohesion.cohesion_of_hits(backends, request, found))
 
 
 def _motifs(backends: Backends, request: SearchRequest, found: SearchResponse) -> ReportResponse:
