@@ -3,5 +3,14 @@
 from collections.abc import Callable
 
 from genekin.corpus.draft import Draft
+from genekin.merge import build as merge
+from genekin.orthology import build as orthology
+from genekin.orthology import proteins
+from genekin.search import build as search
 
-STEPS: tuple[Callable[[Draft], None], ...] = ()
+STEPS: tuple[Callable[[Draft], None], ...] = (
+    orthology.build,
+    proteins.build,
+    search.build,
+    merge.build,
+)

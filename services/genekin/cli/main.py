@@ -9,6 +9,9 @@ from genekin.base.errors import BusyError, GenekinError, UnavailableError
 from genekin.cli import (
     batch,
     cohesion,
+    corpus_fetch,
+    corpus_init,
+    corpus_orthologs,
     enrich,
     evaluate,
     orthologs,
@@ -38,6 +41,9 @@ app.command()(serve.serve)
 app.command()(service.service)
 
 corpus = typer.Typer(help="Build and inspect corpora.", no_args_is_help=True)
+corpus.command()(corpus_init.init)
+corpus.command()(corpus_fetch.fetch)
+corpus.command()(corpus_orthologs.orthologs)
 app.add_typer(corpus, name="corpus")
 
 

@@ -1,0 +1,52 @@
+"""Brings species from another manifest into this one."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from genekin.base.errors import InputError, choose
+from genekin.builder.manifest_file import ManifestFile
+from genekin.corpus.manifest import Manifest
+
+BORROWED = "borrowed"
+
+
+def own_species(manifest: ManifestFile) -> list[str]:
+    return [name for name in manifest.species if not (manifest.folder / BORROWED / name).is_dir()]
+
+
+def borrow_species(manifest: ManifestFile, source: Path, names: Sequence[str]) -> list[str]:
+    """Files are copied, so that the manifest outlives the source. Returns the species' names."""
+    lender, own = Manifest.read(source), own_species(manifest)
+    chosen = [choose("species to borrow", name, lender.species) for name in names]
+    if taken := set(chosen).intersection(own):
+        raise InputError(f"The folder has its own {min(taken)}, so that cannot be borrowed too.")
+
+    def copy(path: Path, species: str = "") -> Path:
+        target = manifest.folder / BORROWED / species / lender.relative(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.exists():
+            shutil.copyfile(path, target)
+        return target
+
+    for name in chosen:
+        entry = lender.species[name]
+        for key, value in entry:
+            if isinstance(value, Path):
+                manifest.add_species_key(name, key, copy(value, name))
+        if entry.taxon:
+            manifest.add_species_key(name, "taxon", entry.taxon)
+        for study in entry.studies:
+            for path in study.path:
+                values = study.values or ""
+                manifest.add_study(name, copy(path, name), values=values, title=study.title)
+        if entry.go and lender.ontology:
+            manifest.add_key("ontology", copy(lender.ontology))
+    borrowed = set(manifest.species).difference(own)
+    for table in lender.orthologs:
+        if borrowed.issuperset(table.species) and not manifest.links(*table.species):
+            manifest.add_orthologs(*table.species, copy(table.path))
+    # The providers' credits and terms go wherever their data does.
+    if (credits := source.absolute().with_name("README.md")).exists():
+        copy(credits)
+    return chosen

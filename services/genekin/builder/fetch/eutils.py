@@ -1,0 +1,94 @@
+"""NCBI's E-utilities: GEO's records and PubMed's abstracts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+from xml.etree import ElementTree
+
+import requests
+
+from genekin.base.errors import InputError
+from genekin.builder.fetch.web import BadReplyError, Web
+from genekin.formats.pubmed import Abstract, read_abstracts
+
+T = TypeVar("T")
+# One of GEO's summaries: accession, title, taxon, gdstype, gpl, n_samples and more.
+GeoRecord = dict[str, Any]
+
+URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+PAGE = 400
+
+
+@dataclass(frozen=True)
+class Eutils:
+    web: Web
+    api_key: str = field(default="", repr=False)
+
+    def search_geo(self, term: str) -> list[str]:
+        """The ids of every record that matches."""
+
+        def read(response: requests.Response) -> tuple[int, list[str]]:
+            result = _json(response, "esearchresult", "idlist")
+            return int(result["count"]), result["idlist"]
+
+        ids: list[str] = []
+        while True:
+            page = {"retstart": str(len(ids)), "retmax": str(PAGE)}
+            count, found = self._ask("esearch", read, db="gds", term=term, retmode="json", **page)
+            ids += found
+            if not found or len(ids) >= count:
+                return ids
+
+    def geo_records(self, ids: Sequence[str]) -> list[GeoRecord]:
+        """The records of those ids that GEO knows."""
+
+        def read(response: requests.Response) -> list[GeoRecord]:
+            result = _json(response, "result", "uids")
+            return [result[uid] for uid in result["uids"] if "accession" in result[uid]]
+
+        records = []
+        for start in range(0, len(ids), PAGE):
+            page = ",".join(ids[start : start + PAGE])
+            records += self._ask("esummary", read, db="gds", id=page, retmode="json")
+        return records
+
+    def abstracts(self, pmids: Sequence[int]) -> list[Abstract]:
+        """Up to a page of papers. PubMed leaves out those that it has withdrawn."""
+
+        def read(response: requests.Response) -> list[Abstract]:
+            with TemporaryDirectory() as folder:
+                reply = Path(folder, "reply.xml")
+                reply.write_bytes(response.content)
+                try:
+                    return list(read_abstracts(reply, set(pmids)))
+                except InputError:
+                    if _is_empty_set(response.content):
+                        return []
+                    raise BadReplyError("the reply was not whole PubMed XML") from None
+
+        return self._ask("efetch", read, db="pubmed", id=",".join(map(str, pmids)), retmode="xml")
+
+    def _ask(self, tool: str, read: Callable[[requests.Response], T], **form: str) -> T:
+        # By POST: lists of ids are long, and the key stays out of URLs, and so out of logs.
+        key = {"api_key": self.api_key} if self.api_key else {}
+        url, form = f"{URL}/{tool}.fcgi", {**form, **key, "tool": "genekin"}
+        return self.web.ask("POST", url, read, form=form, per_second=10 if key else 3)
+
+
+def _json(response: requests.Response, part: str, needed: str) -> dict[str, Any]:
+    """NCBI reports its own failures with status 200. They can quote the key, so none is shown."""
+    try:
+        result: dict[str, Any] = response.json()[part]
+        result[needed]
+    except (ValueError, KeyError, TypeError):
+        raise BadReplyError("NCBI sent an error in place of a result") from None
+    return result
+
+
+def _is_empty_set(xml: bytes) -> bool:
+    try:
+        return ElementTree.fromstring(xml).tag == "PubmedArticleSet"
+    except ElementTree.ParseError:
+        return False

@@ -1,0 +1,123 @@
+"""Expression studies from GEO: a species' curated data sets, or single accessions."""
+
+import re
+from pathlib import Path
+
+import requests
+
+from genekin.base.errors import InputError
+from genekin.builder.fetch.downloads import Download
+from genekin.builder.fetch.eutils import GeoRecord
+from genekin.builder.fetch.organisms import ORGANISMS, Organism, organism_of
+from genekin.builder.fetch.task import Site, Task
+from genekin.builder.fetch.web import AbsentError, BadReplyError
+
+ACCESSION = re.compile(r"(GDS|GSE)([1-9]\d{0,7})", re.IGNORECASE)
+# With fewer, correlations within the study are mostly noise.
+FEWEST_SAMPLES = 8
+
+_FILES = "https://ftp.ncbi.nlm.nih.gov/geo"
+_RECORDS = "https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi"
+_FOLDERS = {"GDS": "datasets", "GSE": "series", "GPL": "platforms"}
+# E-utilities number all three kinds of record in one sequence.
+_FIRST_ID = {"GDS": 0, "GPL": 100_000_000, "GSE": 200_000_000}
+
+
+def folder_url(accession: str) -> str:
+    """GEO shelves records by the thousand: GDS507 is in GDSnnn, and GSE2193 in GSE2nnn."""
+    kind, number = accession[:3], accession[3:]
+    return f"{_FILES}/{_FOLDERS[kind]}/{kind}{number[:-3]}nnn/{accession}"
+
+
+def data_sets(site: Site, organism: Organism, most: int | None) -> list[Task]:
+    """The species' expression data sets that have the most samples."""
+    ids = site.eutils.search_geo(f'"{organism.binomial}"[ORGN] AND gds[ETYP]')
+    records = [
+        record
+        for record in site.eutils.geo_records(ids)
+        if record["gdstype"].startswith("Expression profiling")
+        and organism_of(record["taxon"]) is organism
+        and int(record["n_samples"]) >= FEWEST_SAMPLES
+    ]
+    records.sort(key=lambda record: (-int(record["n_samples"]), record["accession"]))
+    return [_data_set(site, organism, record["accession"]) for record in records[:most]]
+
+
+def accession_tasks(site: Site, accession: str) -> list[Task]:
+    """A data set is one study; a series is one for each of its platforms."""
+    record = _record(site, accession)
+    if accession.startswith("GDS"):
+        return [_data_set(site, _organism(accession, record), accession)]
+    if all("sequencing" in kind for kind in record["gdstype"].split(";")):
+        raise InputError(
+            f"{accession} is a sequencing series, whose matrix in GEO holds no values. Download "
+            "its count table from the series' page, and add that to the manifest's `studies`."
+        )
+    tasks = []
+    for file, own_platform in _matrices(site, accession):
+        platform = own_platform or f"GPL{record['gpl']}"
+        # In a series of several species, only the platform tells whose matrix this is.
+        organism = organism_of(record["taxon"]) or _organism(accession, _record(site, platform))
+        tasks.append(_series(site, organism, accession, file, platform))
+    return tasks
+
+
+def _data_set(site: Site, organism: Organism, accession: str) -> Task:
+    if not ACCESSION.fullmatch(accession):  # it is about to name a file
+        raise AbsentError(f"GEO lists a data set as {accession[:40]!r}, which is no accession.")
+    file = f"{accession}.soft.gz"
+    download = Download(f"{folder_url(accession)}/soft/{file}", f"{organism.name}/geo/{file}")
+    return Task(
+        organism.name,
+        "GEO studies",
+        [download],
+        lambda path: site.manifest.add_study(organism.name, path),
+    )
+
+
+def _series(site: Site, organism: Organism, accession: str, file: str, platform: str) -> Task:
+    def finish(matrix: Path, probes: Path) -> None:
+        site.manifest.add_study(organism.name, matrix, platform=probes)
+
+    matrix = Download(f"{folder_url(accession)}/matrix/{file}", f"{organism.name}/geo/{file}")
+    return Task(organism.name, "GEO studies", [matrix, _platform(site, platform)], finish)
+
+
+def _platform(site: Site, accession: str) -> Download:
+    """GEO's own annotation of a platform if it has made one, else the submitter's."""
+    file = f"{accession}.annot.gz"
+    annotation = Download(f"{folder_url(accession)}/annot/{file}", f"platforms/{file}")
+    try:
+        site.downloads.size(annotation)
+    except AbsentError:
+        url = f"{_RECORDS}?acc={accession}&targ=self&form=text&view=full"
+        return Download(url, f"platforms/{accession}.soft")
+    return annotation
+
+
+def _matrices(site: Site, accession: str) -> list[tuple[str, str]]:
+    """The series' matrix files, each with its platform if the series has several."""
+
+    def read(listing: requests.Response) -> list[tuple[str, str]]:
+        pattern = rf"({accession}(?:-(GPL\d+))?_series_matrix\.txt\.gz)"
+        if not (found := sorted(set(re.findall(pattern, listing.text)))):
+            raise BadReplyError("the folder's listing names no matrix")
+        return found
+
+    return site.downloads.web.ask("GET", f"{folder_url(accession)}/matrix/", read)
+
+
+def _record(site: Site, accession: str) -> GeoRecord:
+    uid = _FIRST_ID[accession[:3]] + int(accession[3:])
+    for record in site.eutils.geo_records([str(uid)]):
+        return record
+    raise InputError(f"GEO has no public record {accession}. Check the accession.")
+
+
+def _organism(accession: str, record: GeoRecord) -> Organism:
+    if organism := organism_of(record["taxon"]):
+        return organism
+    raise InputError(
+        f"{accession} is of {record['taxon']}, but fetch knows only {', '.join(ORGANISMS)}. "
+        "Download it from GEO, then use `genekin corpus init`."
+    )

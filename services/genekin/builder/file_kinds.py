@@ -1,0 +1,103 @@
+"""What a file is, told by its content, as the manifest key that would take it."""
+
+import re
+from pathlib import Path
+
+from genekin.base.errors import InputError
+from genekin.formats.blast import is_blast
+from genekin.formats.layout import is_number
+from genekin.formats.orthologs import read_orthologs
+from genekin.formats.table import Table, TextTable, open_table
+from genekin.formats.text import open_text, read_start
+from genekin.formats.workbook import is_workbook
+from genekin.orthology.identify import is_nucleic
+
+_START = 2**18
+_LONGEST_PROMOTER = 20_000
+_BINARY = {b"\x89HDF": "studies", b"PAR1": "studies", b"\x26\xfc\x8f\x88": "conservation"}
+_GENE_COLUMNS = ("symbol", "entrez_id", "other_ids", "synonyms")
+_ORTHOLOG_COLUMNS = ("Gene1ID", "homology_gene_stable_id", "Orthogroup", "HOG")
+# The first that fits wins.
+_TEXT = {
+    "studies": r"^\^DATASET|^!Series_title\t|\A#1\.[23]\s|^N_unmapped\t",
+    "platform": r"^\^(PLATFORM|Annotation)",
+    "ontology": r"\Aformat-version:|^\[Term\]",
+    "go": r"^!gaf-version|\tGO:\d{7}\t",
+    "abstracts": r"<(PubmedArticle|MedlineCitation)",
+    "conservation": r"^(fixed|variable)Step\s",
+    "motifs": r"^MEME version|^P[0O]\s+A\s|\A>.*\n(A *[\[|]|\s*\d)",
+    "promoter_regions": r"\A(track.*\n|#.*\n)*\S+\t\d+\t\d+\t\S+\t\S+\t[+-]\s",
+}
+
+
+def kind_of(path: Path) -> str:
+    """A key of the manifest, or `blast` or `platform`. Any other file raises an error."""
+    start = read_start(path, 8)
+    if start[:4] in _BINARY or is_workbook(start):
+        return _BINARY.get(start[:4], "studies")
+    with open_text(path) as file:
+        text = file.read(_START)
+    for kind, pattern in _TEXT.items():
+        if re.search(pattern, text, re.MULTILINE):
+            return kind
+    if re.match(r"\s*([;#].*\s*)*>", text):
+        return _kind_of_fasta(path, text)
+    whole_lines = text if len(text) < _START else text.rpartition("\n")[0]
+    table = TextTable(whole_lines.encode(), path.name) if "\n" in whole_lines else open_table(path)
+    return _kind_of_table(path, table)
+
+
+def platform_of(path: Path) -> str:
+    """The GEO platform that a series matrix needs or that a platform file describes, if any."""
+    pattern = rb'^(?:!Sample_platform_id\t"?|\^PLATFORM *= *|!Annotation_platform *= *)(GPL\d+)'
+    found = re.search(pattern, read_start(path, 4 * _START), re.MULTILINE)
+    return found[1].decode() if found else ""
+
+
+def _kind_of_fasta(path: Path, text: str) -> str:
+    sequences = ["".join(record.splitlines()[1:]).upper() for record in text.split(">")[1:]]
+    if not is_nucleic("".join(sequences)):
+        return "proteins"
+    coding = sum(sequence.startswith("ATG") for sequence in sequences) > len(sequences) / 2
+    if coding or max(map(len, sequences)) > _LONGEST_PROMOTER:
+        raise InputError(f"{path.name} is a genome or coding DNA, not proteins or promoters.")
+    return "promoters"
+
+
+def _kind_of_table(path: Path, table: Table) -> str:
+    def has(*names: str) -> bool:
+        return table.find(*names) is not None
+
+    rows = table.head[1:]
+    # Columns after the first in which most cells are numbers.
+    numeric = sum(
+        sum(is_number(row[place]) for row in rows) > len(rows) / 2
+        for place in range(1, len(table.header))
+    )
+    if is_blast(table) and not all(is_number(row[1]) for row in rows):
+        return "blast"
+    if has("go_id"):
+        return "go"
+    if has("pmid", "PubMed_ID"):
+        return "abstracts" if has("abstract") else "gene2pubmed"
+    if has("dbXrefs") or (has("gene_id") and numeric <= 1 and has(*_GENE_COLUMNS)):
+        return "genes"
+    if numeric == 0 and has("description", "summary"):
+        return "descriptions"
+    if has(*_ORTHOLOG_COLUMNS) or _is_provider_of_orthologs(path, table, numeric):
+        return "orthologs"
+    if numeric >= 2 or (numeric == 1 and len(table.header) == 2):
+        return "studies"
+    if len(table.header) in (2, 3):
+        return "orthologs"
+    raise InputError(f"{path.name} is not a kind of file that a corpus is built from.")
+
+
+def _is_provider_of_orthologs(path: Path, table: Table, numeric: int) -> bool:
+    # A study is mostly numbers, and is not worth reading whole to find that out.
+    if numeric > len(table.header) / 2:
+        return False
+    try:
+        return read_orthologs(path).format != "pairs"
+    except InputError:
+        return False

@@ -1,0 +1,41 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from genekin.cli.output import Output, note
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where your files are.")],
+    species: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Whose files they are; repeatable. Default: by folder."),
+    ] = None,
+    borrow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Add this species of the bundled example; repeatable."),
+    ] = None,
+) -> None:
+    """Write FOLDER/corpus.toml from the files found. Run it again to add new ones."""
+    from genekin.builder.homology import unaligned
+    from genekin.builder.survey import survey_folder
+    from genekin.embedded.locate import EXAMPLE
+    from genekin.formats.results import Table
+
+    survey = survey_folder(folder, species or (), EXAMPLE / "corpus.toml", borrow or ())
+    if survey.added:
+        Output.of("table", None).write_table(Table(["species", "key", "file"], survey.added))
+    for reason in survey.left_out:
+        note(f"Left out: {reason}")
+    manifest = survey.manifest.path
+    note(f"Wrote {manifest}. Check it, then run:" if survey.added else "No new files. Next:")
+    if any(first != second for first, second in unaligned(survey.manifest)):
+        note(f"  genekin corpus orthologs {shlex.quote(str(manifest))}")
+    note(f"  {build_command(manifest)}")
+
+
+def build_command(manifest: Path) -> str:
+    out = manifest.with_name("corpus")
+    return shlex.join(["genekin", "corpus", "build", str(manifest), "--out", str(out)])
