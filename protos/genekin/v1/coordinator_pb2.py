@@ -24,19 +24,22 @@ _sym_db = _symbol_database.Default()
 
 from genekin.v1 import annotation_pb2 as genekin_dot_v1_dot_annotation__pb2
 from genekin.v1 import corpus_pb2 as genekin_dot_v1_dot_corpus__pb2
+from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
 from genekin.v1 import jobs_pb2 as genekin_dot_v1_dot_jobs__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
+from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 from genekin.v1 import ranking_pb2 as genekin_dot_v1_dot_ranking__pb2
 from genekin.v1 import report_pb2 as genekin_dot_v1_dot_report__pb2
+from genekin.v1 import tfbs_pb2 as genekin_dot_v1_dot_tfbs__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgenekin/v1/coordinator.proto\x12\ngenekin.v1\x1a\x1bgenekin/v1/annotation.proto\x1a\x17genekin/v1/corpus.proto\x1a\x15genekin/v1/jobs.proto\x1a\x1agenekin/v1/orthology.proto\x1a\x18genekin/v1/ranking.proto\x1a\x17genekin/v1/report.proto2\xc1\x07\n\x0b\x43oordinator\x12?\n\x06Search\x12\x19.genekin.v1.SearchRequest\x1a\x1a.genekin.v1.SearchResponse\x12<\n\x05\x42\x61tch\x12\x18.genekin.v1.BatchRequest\x1a\x19.genekin.v1.BatchResponse\x12\x45\n\x08\x45valuate\x12\x1b.genekin.v1.EvaluateRequest\x1a\x1c.genekin.v1.EvaluateResponse\x12\x42\n\x07Resolve\x12\x1a.genekin.v1.ResolveRequest\x1a\x1b.genekin.v1.ResolveResponse\x12H\n\tOrthologs\x12\x1c.genekin.v1.OrthologsRequest\x1a\x1d.genekin.v1.OrthologsResponse\x12?\n\x06\x45nrich\x12\x19.genekin.v1.EnrichRequest\x1a\x1a.genekin.v1.EnrichResponse\x12\x42\n\x07Predict\x12\x1a.genekin.v1.PredictRequest\x1a\x1b.genekin.v1.PredictResponse\x12\x63\n\x12\x45valuatePrediction\x12%.genekin.v1.EvaluatePredictionRequest\x1a&.genekin.v1.EvaluatePredictionResponse\x12\x45\n\x08\x43ohesion\x12\x1b.genekin.v1.CohesionRequest\x1a\x1c.genekin.v1.CohesionResponse\x12>\n\tGetCorpus\x12\x19.genekin.v1.CorpusRequest\x1a\x16.genekin.v1.CorpusInfo\x12?\n\x06Report\x12\x19.genekin.v1.SearchRequest\x1a\x1a.genekin.v1.ReportResponse\x12:\n\tSubmitJob\x12\x1c.genekin.v1.SubmitJobRequest\x1a\x0f.genekin.v1.Job\x12\x34\n\x06GetJob\x12\x19.genekin.v1.GetJobRequest\x1a\x0f.genekin.v1.Job\x12:\n\tCancelJob\x12\x1c.genekin.v1.CancelJobRequest\x1a\x0f.genekin.v1.Jobb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgenekin/v1/coordinator.proto\x12\ngenekin.v1\x1a\x1bgenekin/v1/annotation.proto\x1a\x17genekin/v1/corpus.proto\x1a\x18genekin/v1/explain.proto\x1a\x15genekin/v1/jobs.proto\x1a\x1agenekin/v1/orthology.proto\x1a\x19genekin/v1/partners.proto\x1a\x18genekin/v1/ranking.proto\x1a\x17genekin/v1/report.proto\x1a\x15genekin/v1/tfbs.proto2\x8d\t\n\x0b\x43oordinator\x12?\n\x06Search\x12\x19.genekin.v1.SearchRequest\x1a\x1a.genekin.v1.SearchResponse\x12<\n\x05\x42\x61tch\x12\x18.genekin.v1.BatchRequest\x1a\x19.genekin.v1.BatchResponse\x12\x45\n\x08\x45valuate\x12\x1b.genekin.v1.EvaluateRequest\x1a\x1c.genekin.v1.EvaluateResponse\x12\x42\n\x07Resolve\x12\x1a.genekin.v1.ResolveRequest\x1a\x1b.genekin.v1.ResolveResponse\x12H\n\tOrthologs\x12\x1c.genekin.v1.OrthologsRequest\x1a\x1d.genekin.v1.OrthologsResponse\x12?\n\x06\x45nrich\x12\x19.genekin.v1.EnrichRequest\x1a\x1a.genekin.v1.EnrichResponse\x12\x42\n\x07Predict\x12\x1a.genekin.v1.PredictRequest\x1a\x1b.genekin.v1.PredictResponse\x12\x63\n\x12\x45valuatePrediction\x12%.genekin.v1.EvaluatePredictionRequest\x1a&.genekin.v1.EvaluatePredictionResponse\x12\x45\n\x08\x43ohesion\x12\x1b.genekin.v1.CohesionRequest\x1a\x1c.genekin.v1.CohesionResponse\x12?\n\x06Motifs\x12\x19.genekin.v1.MotifsRequest\x1a\x1a.genekin.v1.MotifsResponse\x12\x45\n\x08Partners\x12\x1b.genekin.v1.PartnersRequest\x1a\x1c.genekin.v1.PartnersResponse\x12\x42\n\x07\x45xplain\x12\x1a.genekin.v1.ExplainRequest\x1a\x1b.genekin.v1.ExplainResponse\x12>\n\tGetCorpus\x12\x19.genekin.v1.CorpusRequest\x1a\x16.genekin.v1.CorpusInfo\x12?\n\x06Report\x12\x19.genekin.v1.SearchRequest\x1a\x1a.genekin.v1.ReportResponse\x12:\n\tSubmitJob\x12\x1c.genekin.v1.SubmitJobRequest\x1a\x0f.genekin.v1.Job\x12\x34\n\x06GetJob\x12\x19.genekin.v1.GetJobRequest\x1a\x0f.genekin.v1.Job\x12:\n\tCancelJob\x12\x1c.genekin.v1.CancelJobRequest\x1a\x0f.genekin.v1.Jobb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'genekin.v1.coordinator_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_COORDINATOR']._serialized_start=201
-  _globals['_COORDINATOR']._serialized_end=1162
+  _globals['_COORDINATOR']._serialized_start=277
+  _globals['_COORDINATOR']._serialized_end=1442
 # @@protoc_insertion_point(module_scope)

@@ -5,10 +5,13 @@ import warnings
 
 from genekin.v1 import annotation_pb2 as genekin_dot_v1_dot_annotation__pb2
 from genekin.v1 import corpus_pb2 as genekin_dot_v1_dot_corpus__pb2
+from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
 from genekin.v1 import jobs_pb2 as genekin_dot_v1_dot_jobs__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
+from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 from genekin.v1 import ranking_pb2 as genekin_dot_v1_dot_ranking__pb2
 from genekin.v1 import report_pb2 as genekin_dot_v1_dot_report__pb2
+from genekin.v1 import tfbs_pb2 as genekin_dot_v1_dot_tfbs__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -83,6 +86,21 @@ class CoordinatorStub:
                 '/genekin.v1.Coordinator/Cohesion',
                 request_serializer=genekin_dot_v1_dot_annotation__pb2.CohesionRequest.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_annotation__pb2.CohesionResponse.FromString,
+                _registered_method=True)
+        self.Motifs = channel.unary_unary(
+                '/genekin.v1.Coordinator/Motifs',
+                request_serializer=genekin_dot_v1_dot_tfbs__pb2.MotifsRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_tfbs__pb2.MotifsResponse.FromString,
+                _registered_method=True)
+        self.Partners = channel.unary_unary(
+                '/genekin.v1.Coordinator/Partners',
+                request_serializer=genekin_dot_v1_dot_partners__pb2.PartnersRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_partners__pb2.PartnersResponse.FromString,
+                _registered_method=True)
+        self.Explain = channel.unary_unary(
+                '/genekin.v1.Coordinator/Explain',
+                request_serializer=genekin_dot_v1_dot_explain__pb2.ExplainRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_explain__pb2.ExplainResponse.FromString,
                 _registered_method=True)
         self.GetCorpus = channel.unary_unary(
                 '/genekin.v1.Coordinator/GetCorpus',
@@ -177,6 +195,27 @@ class CoordinatorServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Motifs(self, request, context):
+        """Finds the transcription factor motifs that the genes' promoters share, and their sites.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Partners(self, request, context):
+        """Finds the genes that follow one gene in two species.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Explain(self, request, context):
+        """Ranks the studies and samples in which the genes move together, with values for a heatmap.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetCorpus(self, request, context):
         """Describes the corpus: species, studies, versions and sources.
         """
@@ -259,6 +298,21 @@ def add_CoordinatorServicer_to_server(servicer, server):
                     servicer.Cohesion,
                     request_deserializer=genekin_dot_v1_dot_annotation__pb2.CohesionRequest.FromString,
                     response_serializer=genekin_dot_v1_dot_annotation__pb2.CohesionResponse.SerializeToString,
+            ),
+            'Motifs': grpc.unary_unary_rpc_method_handler(
+                    servicer.Motifs,
+                    request_deserializer=genekin_dot_v1_dot_tfbs__pb2.MotifsRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_tfbs__pb2.MotifsResponse.SerializeToString,
+            ),
+            'Partners': grpc.unary_unary_rpc_method_handler(
+                    servicer.Partners,
+                    request_deserializer=genekin_dot_v1_dot_partners__pb2.PartnersRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_partners__pb2.PartnersResponse.SerializeToString,
+            ),
+            'Explain': grpc.unary_unary_rpc_method_handler(
+                    servicer.Explain,
+                    request_deserializer=genekin_dot_v1_dot_explain__pb2.ExplainRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_explain__pb2.ExplainResponse.SerializeToString,
             ),
             'GetCorpus': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCorpus,
@@ -529,6 +583,87 @@ class Coordinator:
             '/genekin.v1.Coordinator/Cohesion',
             genekin_dot_v1_dot_annotation__pb2.CohesionRequest.SerializeToString,
             genekin_dot_v1_dot_annotation__pb2.CohesionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Motifs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Motifs',
+            genekin_dot_v1_dot_tfbs__pb2.MotifsRequest.SerializeToString,
+            genekin_dot_v1_dot_tfbs__pb2.MotifsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Partners(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Partners',
+            genekin_dot_v1_dot_partners__pb2.PartnersRequest.SerializeToString,
+            genekin_dot_v1_dot_partners__pb2.PartnersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Explain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Explain',
+            genekin_dot_v1_dot_explain__pb2.ExplainRequest.SerializeToString,
+            genekin_dot_v1_dot_explain__pb2.ExplainResponse.FromString,
             options,
             channel_credentials,
             insecure,

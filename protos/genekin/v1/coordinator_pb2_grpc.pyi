@@ -6,10 +6,13 @@ The public API. Each method is also an HTTP route, whose bodies are these messag
 from collections import abc as _abc
 from genekin.v1 import annotation_pb2 as _annotation_pb2
 from genekin.v1 import corpus_pb2 as _corpus_pb2
+from genekin.v1 import explain_pb2 as _explain_pb2
 from genekin.v1 import jobs_pb2 as _jobs_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
+from genekin.v1 import partners_pb2 as _partners_pb2
 from genekin.v1 import ranking_pb2 as _ranking_pb2
 from genekin.v1 import report_pb2 as _report_pb2
+from genekin.v1 import tfbs_pb2 as _tfbs_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -54,6 +57,12 @@ class CoordinatorStub:
     """Measures a prediction method on genes whose annotations are withheld."""
     Cohesion: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.CohesionRequest, _annotation_pb2.CohesionResponse]
     """Tests whether the literature ties a gene list together."""
+    Motifs: _grpc.UnaryUnaryMultiCallable[_tfbs_pb2.MotifsRequest, _tfbs_pb2.MotifsResponse]
+    """Finds the transcription factor motifs that the genes' promoters share, and their sites."""
+    Partners: _grpc.UnaryUnaryMultiCallable[_partners_pb2.PartnersRequest, _partners_pb2.PartnersResponse]
+    """Finds the genes that follow one gene in two species."""
+    Explain: _grpc.UnaryUnaryMultiCallable[_explain_pb2.ExplainRequest, _explain_pb2.ExplainResponse]
+    """Ranks the studies and samples in which the genes move together, with values for a heatmap."""
     GetCorpus: _grpc.UnaryUnaryMultiCallable[_corpus_pb2.CorpusRequest, _corpus_pb2.CorpusInfo]
     """Describes the corpus: species, studies, versions and sources."""
     Report: _grpc.UnaryUnaryMultiCallable[_ranking_pb2.SearchRequest, _report_pb2.ReportResponse]
@@ -86,6 +95,12 @@ class CoordinatorAsyncStub(CoordinatorStub):
     """Measures a prediction method on genes whose annotations are withheld."""
     Cohesion: _aio.UnaryUnaryMultiCallable[_annotation_pb2.CohesionRequest, _annotation_pb2.CohesionResponse]  # type: ignore[assignment]
     """Tests whether the literature ties a gene list together."""
+    Motifs: _aio.UnaryUnaryMultiCallable[_tfbs_pb2.MotifsRequest, _tfbs_pb2.MotifsResponse]  # type: ignore[assignment]
+    """Finds the transcription factor motifs that the genes' promoters share, and their sites."""
+    Partners: _aio.UnaryUnaryMultiCallable[_partners_pb2.PartnersRequest, _partners_pb2.PartnersResponse]  # type: ignore[assignment]
+    """Finds the genes that follow one gene in two species."""
+    Explain: _aio.UnaryUnaryMultiCallable[_explain_pb2.ExplainRequest, _explain_pb2.ExplainResponse]  # type: ignore[assignment]
+    """Ranks the studies and samples in which the genes move together, with values for a heatmap."""
     GetCorpus: _aio.UnaryUnaryMultiCallable[_corpus_pb2.CorpusRequest, _corpus_pb2.CorpusInfo]  # type: ignore[assignment]
     """Describes the corpus: species, studies, versions and sources."""
     Report: _aio.UnaryUnaryMultiCallable[_ranking_pb2.SearchRequest, _report_pb2.ReportResponse]  # type: ignore[assignment]
@@ -169,6 +184,30 @@ class CoordinatorServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_annotation_pb2.CohesionResponse, _abc.Awaitable[_annotation_pb2.CohesionResponse]]:
         """Tests whether the literature ties a gene list together."""
+
+    @_abc_1.abstractmethod
+    def Motifs(
+        self,
+        request: _tfbs_pb2.MotifsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tfbs_pb2.MotifsResponse, _abc.Awaitable[_tfbs_pb2.MotifsResponse]]:
+        """Finds the transcription factor motifs that the genes' promoters share, and their sites."""
+
+    @_abc_1.abstractmethod
+    def Partners(
+        self,
+        request: _partners_pb2.PartnersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partners_pb2.PartnersResponse, _abc.Awaitable[_partners_pb2.PartnersResponse]]:
+        """Finds the genes that follow one gene in two species."""
+
+    @_abc_1.abstractmethod
+    def Explain(
+        self,
+        request: _explain_pb2.ExplainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_explain_pb2.ExplainResponse, _abc.Awaitable[_explain_pb2.ExplainResponse]]:
+        """Ranks the studies and samples in which the genes move together, with values for a heatmap."""
 
     @_abc_1.abstractmethod
     def GetCorpus(

@@ -30,7 +30,7 @@ class ExplainRequest(_message.Message):
     TOP_FIELD_NUMBER: _builtins.int
     ALL_HITS_FIELD_NUMBER: _builtins.int
     SAMPLES_FIELD_NUMBER: _builtins.int
-    NODE_FIELD_NUMBER: _builtins.int
+    IN_SPECIES_FIELD_NUMBER: _builtins.int
     species: _builtins.str
     """Default: the corpus' first species."""
     top: _builtins.int
@@ -39,8 +39,6 @@ class ExplainRequest(_message.Message):
     """Every study, whatever `top` says."""
     samples: _builtins.int
     """How many samples to list and draw for each species; default 40, at most 200."""
-    node: _builtins.str
-    """A species or an ancestor from the tree, to explain its species only. Default: all."""
     @_builtins.property
     def genes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Symbols, aliases or ids; at most 2,000."""
@@ -53,6 +51,10 @@ class ExplainRequest(_message.Message):
     def hits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Genes to show below the query; at most 100. Default: the top 20 of a default search."""
 
+    @_builtins.property
+    def in_species(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Only these species' studies; `in` is accepted too. Default: every species with expression."""
+
     def __init__(
         self,
         *,
@@ -63,11 +65,11 @@ class ExplainRequest(_message.Message):
         top: _builtins.int | None = ...,
         all_hits: _builtins.bool = ...,
         samples: _builtins.int | None = ...,
-        node: _builtins.str = ...,
+        in_species: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_samples", b"_samples", "_top", b"_top", "samples", b"samples", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_samples", b"_samples", "_top", b"_top", "all_hits", b"all_hits", "down", b"down", "genes", b"genes", "hits", b"hits", "node", b"node", "samples", b"samples", "species", b"species", "top", b"top"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_samples", b"_samples", "_top", b"_top", "all_hits", b"all_hits", "down", b"down", "genes", b"genes", "hits", b"hits", "in_species", b"in_species", "samples", b"samples", "species", b"species", "top", b"top"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__samples: _TypeAlias = _typing.Literal["samples"]  # noqa: Y015
     _WhichOneofArgType__samples: _TypeAlias = _typing.Literal["_samples", b"_samples"]  # noqa: Y015
@@ -150,7 +152,7 @@ class Explanation(_message.Message):
 
     @_builtins.property
     def heatmap(self) -> _containers.RepeatedCompositeFieldContainer[Global___HeatmapRow]:
-        """The heatmap's rows: the first 100 measured query genes, then the hits."""
+        """The heatmap's rows: up to 100 measured query genes, then the hits."""
 
     def __init__(
         self,
@@ -311,6 +313,8 @@ class ExplainQuery(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GENES_FIELD_NUMBER: _builtins.int
+    SIGNS_FIELD_NUMBER: _builtins.int
+    SHOWN_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     STUDIES_FIELD_NUMBER: _builtins.int
     SAMPLES_FIELD_NUMBER: _builtins.int
@@ -318,23 +322,29 @@ class ExplainQuery(_message.Message):
     samples: _builtins.int
     @_builtins.property
     def genes(self) -> _common_pb2.GeneRows:
-        """The query and then the hits, as rows of the worker's species."""
+        """The query, as rows of the worker's species, and for each gene 1, or -1 if it is `down`."""
 
     @_builtins.property
-    def labels(self) -> _containers.RepeatedCompositeFieldContainer[Global___HeatmapRow]:
-        """For each of them, a heatmap row with its gene_id, symbol and role."""
+    def signs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def shown(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The heatmap's rows, and for each its gene_id, symbol and role."""
 
+    @_builtins.property
+    def labels(self) -> _containers.RepeatedCompositeFieldContainer[Global___HeatmapRow]: ...
     def __init__(
         self,
         *,
         genes: _common_pb2.GeneRows | None = ...,
+        signs: _abc.Iterable[_builtins.int] | None = ...,
+        shown: _abc.Iterable[_builtins.int] | None = ...,
         labels: _abc.Iterable[Global___HeatmapRow] | None = ...,
         studies: _builtins.int = ...,
         samples: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes", "labels", b"labels", "samples", b"samples", "studies", b"studies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes", "labels", b"labels", "samples", b"samples", "shown", b"shown", "signs", b"signs", "studies", b"studies"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,12 +28,15 @@ class NamesRequest(_message.Message):
     NAMES_FIELD_NUMBER: _builtins.int
     NEED_EVIDENCE_FIELD_NUMBER: _builtins.int
     LENIENT_FIELD_NUMBER: _builtins.int
+    ALLOW_NONE_FIELD_NUMBER: _builtins.int
     corpus_version: _builtins.str
     species: _builtins.str
     need_evidence: _builtins.bool
     """Leave out the genes that no species has expression for."""
     lenient: _builtins.bool
     """For long or secondary lists: no near matches, no `query.used`, and no error if none is known."""
+    allow_none: _builtins.bool
+    """Report every name in full even if none is known."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -44,10 +47,11 @@ class NamesRequest(_message.Message):
         names: _abc.Iterable[_builtins.str] | None = ...,
         need_evidence: _builtins.bool = ...,
         lenient: _builtins.bool = ...,
+        allow_none: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus_version", b"corpus_version", "lenient", b"lenient", "names", b"names", "need_evidence", b"need_evidence", "species", b"species"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_none", b"allow_none", "corpus_version", b"corpus_version", "lenient", b"lenient", "names", b"names", "need_evidence", b"need_evidence", "species", b"species"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -80,6 +84,26 @@ class ResolvedNames(_message.Message):
 Global___ResolvedNames: _TypeAlias = ResolvedNames  # noqa: Y015
 
 @_typing.final
+class NamedGenes(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GENES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def genes(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Gene]: ...
+    def __init__(
+        self,
+        *,
+        genes: _abc.Iterable[_common_pb2.Gene] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NamedGenes: _TypeAlias = NamedGenes  # noqa: Y015
+
+@_typing.final
 class Recognition(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -104,16 +128,20 @@ class Recognition(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     KNOWN_FIELD_NUMBER: _builtins.int
+    LIKELIEST_FIELD_NUMBER: _builtins.int
+    likeliest: _builtins.str
+    """The species that knows the most; among equals, the one that spells them the same way."""
     @_builtins.property
     def known(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]: ...
     def __init__(
         self,
         *,
         known: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        likeliest: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["known", b"known"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["known", b"known", "likeliest", b"likeliest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

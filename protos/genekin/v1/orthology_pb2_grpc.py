@@ -5,6 +5,7 @@ import warnings
 
 from genekin.v1 import common_pb2 as genekin_dot_v1_dot_common__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
+from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -50,6 +51,16 @@ class OrthologyStub:
                 request_serializer=genekin_dot_v1_dot_common__pb2.GeneRows.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_orthology__pb2.OrthologsResponse.FromString,
                 _registered_method=True)
+        self.ListLinks = channel.unary_unary(
+                '/genekin.v1.Orthology/ListLinks',
+                request_serializer=genekin_dot_v1_dot_partners__pb2.LinksRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_partners__pb2.Links.FromString,
+                _registered_method=True)
+        self.NameGenes = channel.unary_unary(
+                '/genekin.v1.Orthology/NameGenes',
+                request_serializer=genekin_dot_v1_dot_common__pb2.GeneRows.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_orthology__pb2.NamedGenes.FromString,
+                _registered_method=True)
         self.RecogniseNames = channel.unary_unary(
                 '/genekin.v1.Orthology/RecogniseNames',
                 request_serializer=genekin_dot_v1_dot_orthology__pb2.NamesRequest.SerializeToString,
@@ -80,6 +91,19 @@ class OrthologyServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListLinks(self, request, context):
+        """The links from some genes to one other species, where both ends are measured.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def NameGenes(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RecogniseNames(self, request, context):
         """For each species, how many of these names it knows.
         """
@@ -104,6 +128,16 @@ def add_OrthologyServicer_to_server(servicer, server):
                     servicer.ListOrthologs,
                     request_deserializer=genekin_dot_v1_dot_common__pb2.GeneRows.FromString,
                     response_serializer=genekin_dot_v1_dot_orthology__pb2.OrthologsResponse.SerializeToString,
+            ),
+            'ListLinks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLinks,
+                    request_deserializer=genekin_dot_v1_dot_partners__pb2.LinksRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_partners__pb2.Links.SerializeToString,
+            ),
+            'NameGenes': grpc.unary_unary_rpc_method_handler(
+                    servicer.NameGenes,
+                    request_deserializer=genekin_dot_v1_dot_common__pb2.GeneRows.FromString,
+                    response_serializer=genekin_dot_v1_dot_orthology__pb2.NamedGenes.SerializeToString,
             ),
             'RecogniseNames': grpc.unary_unary_rpc_method_handler(
                     servicer.RecogniseNames,
@@ -192,6 +226,60 @@ class Orthology:
             '/genekin.v1.Orthology/ListOrthologs',
             genekin_dot_v1_dot_common__pb2.GeneRows.SerializeToString,
             genekin_dot_v1_dot_orthology__pb2.OrthologsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLinks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Orthology/ListLinks',
+            genekin_dot_v1_dot_partners__pb2.LinksRequest.SerializeToString,
+            genekin_dot_v1_dot_partners__pb2.Links.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def NameGenes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Orthology/NameGenes',
+            genekin_dot_v1_dot_common__pb2.GeneRows.SerializeToString,
+            genekin_dot_v1_dot_orthology__pb2.NamedGenes.FromString,
             options,
             channel_credentials,
             insecure,

@@ -6,6 +6,7 @@ Names to genes, and genes to their orthologs."""
 from collections import abc as _abc
 from genekin.v1 import common_pb2 as _common_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
+from genekin.v1 import partners_pb2 as _partners_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -37,6 +38,9 @@ class OrthologyStub:
     Translate: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.TranslateRequest, _orthology_pb2.Translations]
     """Gives each gene its paralog family and its best target protein in each species."""
     ListOrthologs: _grpc.UnaryUnaryMultiCallable[_common_pb2.GeneRows, _orthology_pb2.OrthologsResponse]
+    ListLinks: _grpc.UnaryUnaryMultiCallable[_partners_pb2.LinksRequest, _partners_pb2.Links]
+    """The links from some genes to one other species, where both ends are measured."""
+    NameGenes: _grpc.UnaryUnaryMultiCallable[_common_pb2.GeneRows, _orthology_pb2.NamedGenes]
     RecogniseNames: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.NamesRequest, _orthology_pb2.Recognition]
     """For each species, how many of these names it knows."""
 
@@ -48,6 +52,9 @@ class OrthologyAsyncStub(OrthologyStub):
     Translate: _aio.UnaryUnaryMultiCallable[_orthology_pb2.TranslateRequest, _orthology_pb2.Translations]  # type: ignore[assignment]
     """Gives each gene its paralog family and its best target protein in each species."""
     ListOrthologs: _aio.UnaryUnaryMultiCallable[_common_pb2.GeneRows, _orthology_pb2.OrthologsResponse]  # type: ignore[assignment]
+    ListLinks: _aio.UnaryUnaryMultiCallable[_partners_pb2.LinksRequest, _partners_pb2.Links]  # type: ignore[assignment]
+    """The links from some genes to one other species, where both ends are measured."""
+    NameGenes: _aio.UnaryUnaryMultiCallable[_common_pb2.GeneRows, _orthology_pb2.NamedGenes]  # type: ignore[assignment]
     RecogniseNames: _aio.UnaryUnaryMultiCallable[_orthology_pb2.NamesRequest, _orthology_pb2.Recognition]  # type: ignore[assignment]
     """For each species, how many of these names it knows."""
 
@@ -74,6 +81,21 @@ class OrthologyServicer(metaclass=_abc_1.ABCMeta):
         request: _common_pb2.GeneRows,
         context: _ServicerContext,
     ) -> _typing.Union[_orthology_pb2.OrthologsResponse, _abc.Awaitable[_orthology_pb2.OrthologsResponse]]: ...
+
+    @_abc_1.abstractmethod
+    def ListLinks(
+        self,
+        request: _partners_pb2.LinksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partners_pb2.Links, _abc.Awaitable[_partners_pb2.Links]]:
+        """The links from some genes to one other species, where both ends are measured."""
+
+    @_abc_1.abstractmethod
+    def NameGenes(
+        self,
+        request: _common_pb2.GeneRows,
+        context: _ServicerContext,
+    ) -> _typing.Union[_orthology_pb2.NamedGenes, _abc.Awaitable[_orthology_pb2.NamedGenes]]: ...
 
     @_abc_1.abstractmethod
     def RecogniseNames(

@@ -39,7 +39,7 @@ class PartnersRequest(_message.Message):
     ortholog: _builtins.str
     """The gene's ortholog there. Default: the measured one with the most support."""
     probe: _builtins.str
-    """Use this probe's values for the gene, in every study that has the probe."""
+    """Use only this probe of the gene, and so only the studies that have it."""
     top_percent: _builtins.float
     """The share of each species' genes to keep, in percent; default 1, at most 10."""
     @_builtins.property
@@ -297,6 +297,7 @@ class Correlates(_message.Message):
     GENES_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
     PROBES_FIELD_NUMBER: _builtins.int
+    GENE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def genes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correlate]:
         """Best first, and the row of each."""
@@ -305,16 +306,21 @@ class Correlates(_message.Message):
     def rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def probes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Probe]: ...
+    @_builtins.property
+    def gene(self) -> _common_pb2.Gene:
+        """The gene that was asked about."""
+
     def __init__(
         self,
         *,
         genes: _abc.Iterable[Global___Correlate] | None = ...,
         rows: _abc.Iterable[_builtins.int] | None = ...,
         probes: _abc.Iterable[Global___Probe] | None = ...,
+        gene: _common_pb2.Gene | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["gene", b"gene"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes", "probes", b"probes", "rows", b"rows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gene", b"gene", "genes", b"genes", "probes", b"probes", "rows", b"rows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -328,7 +334,9 @@ class LinksRequest(_message.Message):
 
     GENES_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
+    WITH_LINKED_FIELD_NUMBER: _builtins.int
     target: _builtins.str
+    with_linked: _builtins.bool
     @_builtins.property
     def genes(self) -> _common_pb2.GeneRows: ...
     def __init__(
@@ -336,10 +344,11 @@ class LinksRequest(_message.Message):
         *,
         genes: _common_pb2.GeneRows | None = ...,
         target: _builtins.str = ...,
+        with_linked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["genes", b"genes", "target", b"target", "with_linked", b"with_linked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -362,7 +371,7 @@ class Links(_message.Message):
     def targets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def linked(self) -> _common_pb2.Array:
-        """Every source gene that has such a link, whether it was asked for or not."""
+        """With `with_linked`: every source gene that has such a link, asked for or not."""
 
     def __init__(
         self,

@@ -3,6 +3,8 @@
 import grpc
 import warnings
 
+from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
+from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 from genekin.v1 import search_pb2 as genekin_dot_v1_dot_search__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
@@ -39,6 +41,16 @@ class SearchStub:
                 request_serializer=genekin_dot_v1_dot_search__pb2.ScoreRequest.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_search__pb2.Scores.FromString,
                 _registered_method=True)
+        self.Correlate = channel.unary_unary(
+                '/genekin.v1.Search/Correlate',
+                request_serializer=genekin_dot_v1_dot_partners__pb2.CorrelateRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_partners__pb2.Correlates.FromString,
+                _registered_method=True)
+        self.Explain = channel.unary_unary(
+                '/genekin.v1.Search/Explain',
+                request_serializer=genekin_dot_v1_dot_explain__pb2.ExplainQuery.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_explain__pb2.Explanation.FromString,
+                _registered_method=True)
 
 
 class SearchServicer:
@@ -51,6 +63,20 @@ class SearchServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Correlate(self, request, context):
+        """Lists the genes that correlate best with one gene.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Explain(self, request, context):
+        """Ranks this species' studies and samples for a query.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SearchServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -58,6 +84,16 @@ def add_SearchServicer_to_server(servicer, server):
                     servicer.Score,
                     request_deserializer=genekin_dot_v1_dot_search__pb2.ScoreRequest.FromString,
                     response_serializer=genekin_dot_v1_dot_search__pb2.Scores.SerializeToString,
+            ),
+            'Correlate': grpc.unary_unary_rpc_method_handler(
+                    servicer.Correlate,
+                    request_deserializer=genekin_dot_v1_dot_partners__pb2.CorrelateRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_partners__pb2.Correlates.SerializeToString,
+            ),
+            'Explain': grpc.unary_unary_rpc_method_handler(
+                    servicer.Explain,
+                    request_deserializer=genekin_dot_v1_dot_explain__pb2.ExplainQuery.FromString,
+                    response_serializer=genekin_dot_v1_dot_explain__pb2.Explanation.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -87,6 +123,60 @@ class Search:
             '/genekin.v1.Search/Score',
             genekin_dot_v1_dot_search__pb2.ScoreRequest.SerializeToString,
             genekin_dot_v1_dot_search__pb2.Scores.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Correlate(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Search/Correlate',
+            genekin_dot_v1_dot_partners__pb2.CorrelateRequest.SerializeToString,
+            genekin_dot_v1_dot_partners__pb2.Correlates.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Explain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Search/Explain',
+            genekin_dot_v1_dot_explain__pb2.ExplainQuery.SerializeToString,
+            genekin_dot_v1_dot_explain__pb2.Explanation.FromString,
             options,
             channel_credentials,
             insecure,

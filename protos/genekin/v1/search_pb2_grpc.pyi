@@ -4,6 +4,8 @@ isort:skip_file
 One worker for each species: it holds that species' expression and scores its genes."""
 
 from collections import abc as _abc
+from genekin.v1 import explain_pb2 as _explain_pb2
+from genekin.v1 import partners_pb2 as _partners_pb2
 from genekin.v1 import search_pb2 as _search_pb2
 from grpc import aio as _aio
 import abc as _abc_1
@@ -33,12 +35,20 @@ class SearchStub:
     def __new__(cls, channel: _aio.Channel) -> SearchAsyncStub: ...
     Score: _grpc.UnaryUnaryMultiCallable[_search_pb2.ScoreRequest, _search_pb2.Scores]
     """Scores every measured gene against each fit, in one pass over the data."""
+    Correlate: _grpc.UnaryUnaryMultiCallable[_partners_pb2.CorrelateRequest, _partners_pb2.Correlates]
+    """Lists the genes that correlate best with one gene."""
+    Explain: _grpc.UnaryUnaryMultiCallable[_explain_pb2.ExplainQuery, _explain_pb2.Explanation]
+    """Ranks this species' studies and samples for a query."""
 
 @_typing.type_check_only
 class SearchAsyncStub(SearchStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Score: _aio.UnaryUnaryMultiCallable[_search_pb2.ScoreRequest, _search_pb2.Scores]  # type: ignore[assignment]
     """Scores every measured gene against each fit, in one pass over the data."""
+    Correlate: _aio.UnaryUnaryMultiCallable[_partners_pb2.CorrelateRequest, _partners_pb2.Correlates]  # type: ignore[assignment]
+    """Lists the genes that correlate best with one gene."""
+    Explain: _aio.UnaryUnaryMultiCallable[_explain_pb2.ExplainQuery, _explain_pb2.Explanation]  # type: ignore[assignment]
+    """Ranks this species' studies and samples for a query."""
 
 class SearchServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
@@ -48,5 +58,21 @@ class SearchServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_search_pb2.Scores, _abc.Awaitable[_search_pb2.Scores]]:
         """Scores every measured gene against each fit, in one pass over the data."""
+
+    @_abc_1.abstractmethod
+    def Correlate(
+        self,
+        request: _partners_pb2.CorrelateRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_partners_pb2.Correlates, _abc.Awaitable[_partners_pb2.Correlates]]:
+        """Lists the genes that correlate best with one gene."""
+
+    @_abc_1.abstractmethod
+    def Explain(
+        self,
+        request: _explain_pb2.ExplainQuery,
+        context: _ServicerContext,
+    ) -> _typing.Union[_explain_pb2.Explanation, _abc.Awaitable[_explain_pb2.Explanation]]:
+        """Ranks this species' studies and samples for a query."""
 
 def add_SearchServicer_to_server(servicer: SearchServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

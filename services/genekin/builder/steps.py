@@ -7,10 +7,12 @@ from genekin.merge import build as merge
 from genekin.orthology import build as orthology
 from genekin.orthology import proteins
 from genekin.search import build as search
+from genekin.tfbs import build as tfbs
 
 STEPS: tuple[Callable[[Draft], None], ...] = (
     orthology.build,
     proteins.build,
     search.build,
     merge.build,
+    tfbs.build,
 )

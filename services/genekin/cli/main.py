@@ -14,7 +14,10 @@ from genekin.cli import (
     corpus_orthologs,
     enrich,
     evaluate,
+    explain,
+    motifs,
     orthologs,
+    partners,
     predict,
     search,
     serve,
@@ -31,11 +34,14 @@ app = typer.Typer(
 )
 app.command()(search.search)
 app.command()(batch.batch)
+app.command()(explain.explain)
 app.command()(evaluate.evaluate)
+app.command()(partners.partners)
 app.command()(enrich.enrich)
 app.command()(predict.predict)
 app.command()(predict.evaluate_prediction)
 app.command()(cohesion.cohesion)
+app.command()(motifs.motifs)
 app.command()(orthologs.orthologs)
 app.command()(serve.serve)
 app.command()(service.service)

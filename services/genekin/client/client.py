@@ -7,7 +7,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from genekin.coordinator.chunks import chunks
-from genekin.v1 import annotation_pb2, common_pb2, corpus_pb2, orthology_pb2, ranking_pb2
+from genekin.v1 import (
+    annotation_pb2,
+    common_pb2,
+    corpus_pb2,
+    explain_pb2,
+    orthology_pb2,
+    partners_pb2,
+    ranking_pb2,
+    tfbs_pb2,
+)
 
 if TYPE_CHECKING:
     from genekin.client.jobs import Jobs
@@ -163,6 +172,71 @@ class Client:
             all_pairs=all_pairs,
         )
         return self.coordinator.Cohesion(request)
+
+    def motifs(
+        self,
+        genes: Genes,
+        *,
+        species: str = "",
+        top: Top | None = None,
+        motif: str | Iterable[str] = (),
+        sites: bool = False,
+        min_score: float | None = None,
+    ) -> tfbs_pb2.MotifsResponse:
+        """The motifs that the promoters of `genes` share, and with `sites` where they are."""
+        request = tfbs_pb2.MotifsRequest(
+            genes=names(genes),
+            species=species,
+            motif=names(motif),
+            sites=sites,
+            min_score=min_score,
+            **({} if top is None else _depth(top)),
+        )
+        return self.coordinator.Motifs(request)
+
+    def partners(
+        self,
+        gene: Genes,
+        with_species: str = "",
+        *,
+        species: str = "",
+        ortholog: str = "",
+        probe: str = "",
+        top_percent: float | None = None,
+    ) -> partners_pb2.PartnersResponse:
+        """The genes that follow `gene`, and whose orthologs follow its ortholog `with_species`."""
+        request = partners_pb2.PartnersRequest(
+            genes=names(gene),
+            species=species,
+            with_species=with_species,
+            ortholog=ortholog,
+            probe=probe,
+            top_percent=top_percent,
+        )
+        return self.coordinator.Partners(request)
+
+    def explain(
+        self,
+        genes: Genes,
+        *,
+        species: str = "",
+        down: Genes = (),
+        hits: Genes = (),
+        top: Top | None = None,
+        samples: int | None = None,
+        in_species: str | Iterable[str] = (),
+    ) -> explain_pb2.ExplainResponse:
+        """The studies and samples in which `genes` move together, and a heatmap with `hits`."""
+        request = explain_pb2.ExplainRequest(
+            genes=names(genes),
+            species=species,
+            down=names(down),
+            hits=names(hits),
+            samples=None if samples is None else _depth(samples)["top"],
+            in_species=names(in_species),
+            **({} if top is None else _depth(top)),
+        )
+        return self.coordinator.Explain(request)
 
 
 def search_request(

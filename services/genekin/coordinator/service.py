@@ -5,9 +5,27 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from genekin.base.errors import InputError
-from genekin.coordinator import batch, cohesion, enrich, genes, predict, search
+from genekin.coordinator import (
+    batch,
+    cohesion,
+    enrich,
+    explain,
+    genes,
+    motifs,
+    partners,
+    predict,
+    search,
+)
 from genekin.coordinator.backends import Backends
-from genekin.v1 import annotation_pb2, corpus_pb2, orthology_pb2, ranking_pb2
+from genekin.v1 import (
+    annotation_pb2,
+    corpus_pb2,
+    explain_pb2,
+    orthology_pb2,
+    partners_pb2,
+    ranking_pb2,
+    tfbs_pb2,
+)
 
 if TYPE_CHECKING:
     from genekin.coordinator.jobs.service import JobService
@@ -55,6 +73,15 @@ class CoordinatorService:
 
     def Cohesion(self, request: annotation_pb2.CohesionRequest) -> annotation_pb2.CohesionResponse:
         return cohesion.cohesion(self.backends, request)
+
+    def Motifs(self, request: tfbs_pb2.MotifsRequest) -> tfbs_pb2.MotifsResponse:
+        return motifs.motifs(self.backends, request)
+
+    def Partners(self, request: partners_pb2.PartnersRequest) -> partners_pb2.PartnersResponse:
+        return partners.partners(self.backends, request)
+
+    def Explain(self, request: explain_pb2.ExplainRequest) -> explain_pb2.ExplainResponse:
+        return explain.explain(self.backends, request)
 
     def GetCorpus(self, request: corpus_pb2.CorpusRequest) -> corpus_pb2.CorpusInfo:
         return self.backends.corpus

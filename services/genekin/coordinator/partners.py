@@ -1,0 +1,139 @@
+"""Conserved partners (CLOE): genes that follow one gene in two species."""
+
+from collections.abc import Mapping, Sequence
+
+from genekin.base.errors import InputError, MissingDataError, choose
+from genekin.base.wording import examples
+from genekin.coordinator.backends import Backends
+from genekin.v1.annotation_pb2 import TermsRequest
+from genekin.v1.common_pb2 import GeneRows
+from genekin.v1.orthology_pb2 import ResolvedNames
+from genekin.v1.partners_pb2 import (
+    CorrelateRequest,
+    Correlates,
+    Links,
+    LinksRequest,
+    Partner,
+    PartnersRequest,
+    PartnersResponse,
+)
+
+TOP_PERCENT, MOST_PERCENT = 1, 10
+
+
+def partners(backends: Backends, request: PartnersRequest) -> PartnersResponse:
+    percent = request.top_percent if request.HasField("top_percent") else TOP_PERCENT
+    if not 0 < percent <= MOST_PERCENT:
+        raise InputError(f"`top_percent` must be above 0 and at most {MOST_PERCENT}.")
+    resolved = _one_gene(backends, request)
+    gene, symbol = resolved.genes, resolved.query.used[0].symbol
+    orthologs = _measured_orthologs(backends, gene)
+    other = _second_species(backends, request, resolved, orthologs)
+    ortholog = _ortholog(backends, request.ortholog, symbol, other, orthologs[other])
+
+    own, theirs = backends.fan_out(
+        lambda asked: backends.search[asked.gene.species].Correlate(asked),
+        [
+            CorrelateRequest(gene=gene, probe=request.probe, top_percent=percent),
+            CorrelateRequest(gene=backends.gene_rows(other, [ortholog]), top_percent=percent),
+        ],
+    )
+    top = backends.gene_rows(gene.species, own.rows)
+    links = backends.orthology.ListLinks(LinksRequest(genes=top, target=other, with_linked=True))
+    found = _in_both(own, theirs, links)
+    response = PartnersResponse(
+        corpus=backends.stamp,
+        species=gene.species,
+        query=resolved.query,
+        with_species=other,
+        ortholog=theirs.gene,
+        partners=found.values(),
+        probes=own.probes,
+        possible_species=orthologs,
+    )
+    if len(orthologs[other]) > 1 and not request.ortholog:
+        response.notes.append(
+            f"{symbol} has {len(orthologs[other])} measured orthologs in {other}, and "
+            f"{theirs.gene.symbol} has the most support. --ortholog picks another."
+        )
+    if not found:
+        response.notes.append(
+            f"No gene is in the top {percent:g}% in both species. Try a larger --top-percent."
+        )
+        return response
+    test = TermsRequest(genes=backends.gene_rows(gene.species, found), background=links.linked)
+    try:
+        response.terms.extend(backends.annotation.TestTerms(test).terms)
+    except (MissingDataError, InputError) as error:
+        response.notes.append(f"No GO terms: {error}")
+    return response
+
+
+def _one_gene(backends: Backends, request: PartnersRequest) -> ResolvedNames:
+    resolved = backends.resolve(request.species, request.genes)
+    used, unused = resolved.query.used, resolved.query.unused
+    if len(used) + sum(gene.reason != "duplicate" for gene in unused) > 1:
+        raise InputError("`partners` takes one gene. For several, use `search`.")
+    if not used[0].studies_measured:
+        raise InputError(
+            f"No {resolved.genes.species} study measures {used[0].symbol}, so it has no partners "
+            "there. `search` can still use it, through its orthologs."
+        )
+    return resolved
+
+
+def _measured_orthologs(backends: Backends, gene: GeneRows) -> dict[str, Sequence[int]]:
+    """By species, for those that have any; best supported first."""
+    others = [name for name in backends.search if name != gene.species]
+    requests = [LinksRequest(genes=gene, target=name) for name in others]
+    links = backends.fan_out(backends.orthology.ListLinks, requests)
+    return {name: found.targets for name, found in zip(others, links, strict=True) if found.targets}
+
+
+def _second_species(
+    backends: Backends,
+    request: PartnersRequest,
+    resolved: ResolvedNames,
+    orthologs: Mapping[str, Sequence[int]],
+) -> str:
+    samples = {species.name: species.samples for species in backends.corpus.species}
+    if request.with_species:
+        name = choose("species", request.with_species, samples)
+    else:
+        name = max(orthologs, key=samples.__getitem__, default="any other species")
+    if name in orthologs:
+        return name
+    fix = f"Try --with {' or '.join(orthologs)}." if orthologs else "Use `search` instead."
+    if name == resolved.genes.species:
+        raise InputError(f"Partners need a second species, not {name} again. {fix}")
+    raise InputError(f"{resolved.query.used[0].symbol} has no measured ortholog in {name}. {fix}")
+
+
+def _ortholog(backends: Backends, name: str, symbol: str, other: str, rows: Sequence[int]) -> int:
+    if not name:
+        return rows[0]
+    named = backends.resolve_list(other, [name]).genes.rows
+    if len(named) != 1 or named[0] not in rows:
+        raise InputError(
+            f"{examples([name])} is not one measured ortholog of {symbol} in {other}. "
+            "`genekin orthologs` lists a gene's orthologs."
+        )
+    return named[0]
+
+
+def _in_both(own: Correlates, theirs: Correlates, links: Links) -> dict[int, Partner]:
+    """By gene row and best first: each top gene that has a top ortholog, with the best of those."""
+    first = dict(zip(own.rows, own.genes, strict=True))
+    second = dict(zip(theirs.rows, theirs.genes, strict=True))
+    pairs = sorted(
+        (first[row].rank + second[target].rank, first[row].rank, row, target)
+        for row, target in zip(links.sources, links.targets, strict=True)
+        if target in second
+    )
+    found: dict[int, Partner] = {}
+    for total, _, row, target in pairs:
+        if row not in found:
+            found[row] = Partner(
+                rank=len(found) + 1, mean_rank=total / 2, gene=first[row], ortholog=second[target]
+            )
+    return found

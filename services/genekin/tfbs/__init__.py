@@ -1,0 +1,1 @@
+"""Transcription factor binding sites: promoter scanning, motif enrichment and conservation."""

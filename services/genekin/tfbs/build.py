@@ -1,0 +1,161 @@
+"""Scan every promoter with every motif, and write what a query needs."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from genekin.base.arrays import Floats, Ints
+from genekin.base.errors import InputError
+from genekin.corpus.corpus import Species
+from genekin.corpus.draft import Draft
+from genekin.corpus.manifest import SpeciesEntry
+from genekin.formats.bed import Region, read_bed
+from genekin.formats.fasta import Record, read_fasta
+from genekin.formats.motifs import Motif, read_motifs
+from genekin.formats.tracks import read_track
+from genekin.tfbs import matrices
+from genekin.tfbs.conservation import site_bonus
+from genekin.tfbs.enrichment import surprise_of
+from genekin.tfbs.scan import scan
+
+
+def build(draft: Draft) -> None:
+    for name, species in draft.corpus.species.items():
+        entry = draft.manifest.species[name]
+        if entry.conservation and not entry.promoter_regions:
+            raise InputError(
+                f"species.{name} has `conservation` but no `promoter_regions`. Add a BED file "
+                "that says where each promoter lies in the genome."
+            )
+        if entry.promoters and entry.motifs:
+            draft.progress(f"Scanning {name} promoters")
+            promoters = _read_promoters(species, entry.promoters)
+            _write(species, entry, promoters, _read_motifs(species, entry.motifs))
+            species.info.analyses.append("motifs")
+        elif entry.promoters or entry.motifs or entry.promoter_regions:
+            species.info.notes.append("No motif analysis: it needs `promoters` and `motifs`.")
+
+
+def _write(
+    species: Species, entry: SpeciesEntry, promoters: dict[int, Record], motifs: Sequence[Motif]
+) -> None:
+    folder = species.folder / "tfbs"
+    bases = matrices.encode("".join(record.sequence for record in promoters.values()))
+    starts = np.cumsum([0, *(len(record.sequence) for record in promoters.values())])
+    regions: dict[int, Region] = {}
+    if entry.promoter_regions:
+        regions = _read_regions(species, entry.promoter_regions, promoters)
+    bonus: Ints = np.zeros(len(bases), np.int16)
+    if entry.conservation:
+        track = _read_conservation(entry.conservation, regions, starts)
+        bonus = site_bonus(track)
+        folder.write_array("conservation", track.astype(np.float16))
+
+    background = matrices.background_of(bases)
+    scores = [matrices.log_odds(motif.counts, background) for motif in motifs]
+    best, affinity = scan(scores, bases, starts, bonus)
+    places = np.full(species.info.genes, -1, np.int32)
+    places[list(promoters)] = np.arange(len(promoters))
+
+    folder.write_json("motifs", [(motif.id, motif.name, len(motif.counts)) for motif in motifs])
+    folder.write_array("counts", np.concatenate([motif.counts for motif in motifs]))
+    folder.write_array("scores", np.concatenate(scores))
+    folder.write_array("places", places)
+    folder.write_array("bases", bases)
+    folder.write_array("starts", starts)
+    folder.write_json("regions", [regions.get(place) for place in range(len(promoters))])
+    folder.write_json("conserved", bool(entry.conservation))
+    folder.write_array("best", best)
+    folder.write_array("surprise", surprise_of(affinity).T)
+
+
+def _read_promoters(species: Species, path: Path) -> dict[int, Record]:
+    """The first promoter of each gene, by gene row."""
+    promoters: dict[int, Record] = {}
+    unknown, repeated, empty = [], [], []
+    for record in read_fasta(path):
+        if record.sequence in ("", "SEQUENCEUNAVAILABLE") or not record.sequence.strip("N"):
+            empty.append(record.id)
+        elif (row := _row_of(species, record.names)) is None:
+            unknown.append(record.id)
+        elif row in promoters:
+            repeated.append(record.id)
+        else:
+            promoters[row] = record
+    if not promoters:
+        raise InputError(
+            f"{path.name} has no sequence for any gene of {species.name}. Its headers start "
+            f"{', '.join((unknown or empty)[:3])[:120]}; gene ids look like "
+            f"{', '.join(species.genes.ids[:3])}. Start each header with its gene's id or symbol."
+        )
+    letters = Counter("".join(record.sequence[:20] for record in promoters.values()))
+    if sum(letters[letter] for letter in "EFILPQ") > letters.total() / 20:
+        raise InputError(f"{path.name} holds proteins. `promoters` takes DNA.")
+    _note(species, path, unknown, "promoters that name no single gene")
+    _note(species, path, repeated, "promoters of genes that already have one")
+    _note(species, path, empty, "promoters with no sequence")
+    return dict(sorted(promoters.items()))
+
+
+def _read_motifs(species: Species, path: Path) -> list[Motif]:
+    motifs: dict[str, Motif] = {}
+    repeated, wide = [], []
+    for motif in read_motifs(path):
+        if len(motif.counts) > matrices.WIDEST:
+            wide.append(motif.id)
+        elif motif.id not in motifs:
+            motifs[motif.id] = motif
+        elif np.array_equal(motif.counts, motifs[motif.id].counts):
+            repeated.append(motif.id)
+        else:
+            raise InputError(f"{path.name} has two motifs called {motif.id}. Rename one.")
+    if not motifs:
+        raise InputError(f"{path.name} needs a motif of at most {matrices.WIDEST} positions.")
+    _note(species, path, repeated, "motifs that are listed twice")
+    _note(species, path, wide, f"motifs of over {matrices.WIDEST} positions")
+    return list(motifs.values())
+
+
+def _read_regions(species: Species, path: Path, promoters: dict[int, Record]) -> dict[int, Region]:
+    """By place in `promoters`: the region of the same name or else the same gene, and length."""
+    listed = read_bed(path)[::-1]
+    by_name = {(region.name, region.end - region.start): region for region in listed}
+    by_gene = {(_row_of(species, [name]), size): region for (name, size), region in by_name.items()}
+    regions, missing = {}, []
+    for place, (row, record) in enumerate(promoters.items()):
+        size = len(record.sequence)
+        named = (by_name[name, size] for name in record.names if (name, size) in by_name)
+        if region := next(named, by_gene.get((row, size))):
+            regions[place] = region
+        else:
+            missing.append(record.id)
+    if not regions:
+        raise InputError(
+            f"No region in {path.name} has both the name and the length of a promoter, such as "
+            f"{missing[0][:80]}. Put gene ids in column 4; starts are 0-based, as in all BED."
+        )
+    _note(species, path, missing, "the positions of promoters with no region of their length")
+    return regions
+
+
+def _read_conservation(path: Path, regions: dict[int, Region], starts: Ints) -> Floats:
+    track = np.full(starts[-1], np.nan, np.float32)
+    for place, values in zip(regions, read_track(path, list(regions.values())), strict=True):
+        track[starts[place] : starts[place + 1]] = values
+    limit = np.finfo(np.float16).max
+    return track.clip(-limit, limit)
+
+
+def _row_of(species: Species, names: Iterable[str]) -> int | None:
+    matches = (species.names.match(name).rows for name in names)
+    return next((rows[0] for rows in matches if len(rows) == 1), None)
+
+
+def _note(species: Species, path: Path, names: Sequence[str], what: str) -> None:
+    if names:
+        shown = ", ".join(names[:3])[:120]
+        species.info.notes.append(
+            f"{path.name}: left out {what} ({len(names):,}, such as {shown})."
+        )
