@@ -6,6 +6,7 @@ import warnings
 from genekin.v1 import annotation_pb2 as genekin_dot_v1_dot_annotation__pb2
 from genekin.v1 import corpus_pb2 as genekin_dot_v1_dot_corpus__pb2
 from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
+from genekin.v1 import gene_list_pb2 as genekin_dot_v1_dot_gene__list__pb2
 from genekin.v1 import jobs_pb2 as genekin_dot_v1_dot_jobs__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
 from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
@@ -61,6 +62,11 @@ class CoordinatorStub:
                 '/genekin.v1.Coordinator/Resolve',
                 request_serializer=genekin_dot_v1_dot_orthology__pb2.ResolveRequest.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_orthology__pb2.ResolveResponse.FromString,
+                _registered_method=True)
+        self.ReadGeneList = channel.unary_unary(
+                '/genekin.v1.Coordinator/ReadGeneList',
+                request_serializer=genekin_dot_v1_dot_gene__list__pb2.GeneListRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_gene__list__pb2.GeneList.FromString,
                 _registered_method=True)
         self.Orthologs = channel.unary_unary(
                 '/genekin.v1.Coordinator/Orthologs',
@@ -155,6 +161,13 @@ class CoordinatorServicer:
 
     def Resolve(self, request, context):
         """Says which genes some names mean, and which species they point to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadGeneList(self, request, context):
+        """Finds the gene names in pasted text, a table or a workbook.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -273,6 +286,11 @@ def add_CoordinatorServicer_to_server(servicer, server):
                     servicer.Resolve,
                     request_deserializer=genekin_dot_v1_dot_orthology__pb2.ResolveRequest.FromString,
                     response_serializer=genekin_dot_v1_dot_orthology__pb2.ResolveResponse.SerializeToString,
+            ),
+            'ReadGeneList': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadGeneList,
+                    request_deserializer=genekin_dot_v1_dot_gene__list__pb2.GeneListRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_gene__list__pb2.GeneList.SerializeToString,
             ),
             'Orthologs': grpc.unary_unary_rpc_method_handler(
                     servicer.Orthologs,
@@ -448,6 +466,33 @@ class Coordinator:
             '/genekin.v1.Coordinator/Resolve',
             genekin_dot_v1_dot_orthology__pb2.ResolveRequest.SerializeToString,
             genekin_dot_v1_dot_orthology__pb2.ResolveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadGeneList(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/ReadGeneList',
+            genekin_dot_v1_dot_gene__list__pb2.GeneListRequest.SerializeToString,
+            genekin_dot_v1_dot_gene__list__pb2.GeneList.FromString,
             options,
             channel_credentials,
             insecure,

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from genekin.v1 import annotation_pb2 as _annotation_pb2
 from genekin.v1 import corpus_pb2 as _corpus_pb2
 from genekin.v1 import explain_pb2 as _explain_pb2
+from genekin.v1 import gene_list_pb2 as _gene_list_pb2
 from genekin.v1 import jobs_pb2 as _jobs_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
 from genekin.v1 import partners_pb2 as _partners_pb2
@@ -47,6 +48,8 @@ class CoordinatorStub:
     """Cross-validates each of several gene sets at every node of the merge tree."""
     Resolve: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.ResolveRequest, _orthology_pb2.ResolveResponse]
     """Says which genes some names mean, and which species they point to."""
+    ReadGeneList: _grpc.UnaryUnaryMultiCallable[_gene_list_pb2.GeneListRequest, _gene_list_pb2.GeneList]
+    """Finds the gene names in pasted text, a table or a workbook."""
     Orthologs: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.OrthologsRequest, _orthology_pb2.OrthologsResponse]
     """Lists each gene's orthologs in every other species."""
     Enrich: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.EnrichRequest, _annotation_pb2.EnrichResponse]
@@ -85,6 +88,8 @@ class CoordinatorAsyncStub(CoordinatorStub):
     """Cross-validates each of several gene sets at every node of the merge tree."""
     Resolve: _aio.UnaryUnaryMultiCallable[_orthology_pb2.ResolveRequest, _orthology_pb2.ResolveResponse]  # type: ignore[assignment]
     """Says which genes some names mean, and which species they point to."""
+    ReadGeneList: _aio.UnaryUnaryMultiCallable[_gene_list_pb2.GeneListRequest, _gene_list_pb2.GeneList]  # type: ignore[assignment]
+    """Finds the gene names in pasted text, a table or a workbook."""
     Orthologs: _aio.UnaryUnaryMultiCallable[_orthology_pb2.OrthologsRequest, _orthology_pb2.OrthologsResponse]  # type: ignore[assignment]
     """Lists each gene's orthologs in every other species."""
     Enrich: _aio.UnaryUnaryMultiCallable[_annotation_pb2.EnrichRequest, _annotation_pb2.EnrichResponse]  # type: ignore[assignment]
@@ -144,6 +149,14 @@ class CoordinatorServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_orthology_pb2.ResolveResponse, _abc.Awaitable[_orthology_pb2.ResolveResponse]]:
         """Says which genes some names mean, and which species they point to."""
+
+    @_abc_1.abstractmethod
+    def ReadGeneList(
+        self,
+        request: _gene_list_pb2.GeneListRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gene_list_pb2.GeneList, _abc.Awaitable[_gene_list_pb2.GeneList]]:
+        """Finds the gene names in pasted text, a table or a workbook."""
 
     @_abc_1.abstractmethod
     def Orthologs(

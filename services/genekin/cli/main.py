@@ -9,7 +9,9 @@ from genekin.base.errors import BusyError, GenekinError, UnavailableError
 from genekin.cli import (
     batch,
     cohesion,
+    corpus_build,
     corpus_fetch,
+    corpus_info,
     corpus_init,
     corpus_orthologs,
     enrich,
@@ -51,6 +53,8 @@ corpus.command()(corpus_init.init)
 corpus.command()(corpus_fetch.fetch)
 corpus.command()(corpus_orthologs.orthologs)
 app.add_typer(corpus, name="corpus")
+corpus.command()(corpus_build.build)
+corpus.command()(corpus_info.info)
 
 
 def main() -> None:

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
+from genekin.base.errors import InputError
 from genekin.coordinator.chunks import chunks
 from genekin.v1 import (
     annotation_pb2,
     common_pb2,
     corpus_pb2,
     explain_pb2,
+    gene_list_pb2,
     orthology_pb2,
     partners_pb2,
     ranking_pb2,
@@ -92,6 +94,21 @@ class Client:
         """Which genes some names mean; by default in the species that knows most of them."""
         request = orthology_pb2.ResolveRequest(genes=names(genes), species=species)
         return self.coordinator.Resolve(request)
+
+    def read_gene_list(
+        self, content: bytes, *, species: str = "", column: str = "", signed: str = ""
+    ) -> gene_list_pb2.GeneList:
+        """The names in a file's bytes. `signed` names a column that makes `genes` and `down`."""
+        request = gene_list_pb2.GeneListRequest(
+            content=content, species=species, column=column, signed=signed
+        )
+        found = self.coordinator.ReadGeneList(request)
+        if found.columns:
+            raise InputError(
+                f"These columns name different genes: {', '.join(found.columns):.500}. "
+                "Choose one with --column, or take every one with --column all."
+            )
+        return found
 
     def orthologs(self, genes: Genes, *, species: str = "") -> orthology_pb2.OrthologsResponse:
         """Each gene's orthologs in every other species."""

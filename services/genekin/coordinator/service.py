@@ -29,7 +29,7 @@ from genekin.v1 import (
 
 if TYPE_CHECKING:
     from genekin.coordinator.jobs.service import JobService
-    from genekin.v1 import jobs_pb2, report_pb2
+    from genekin.v1 import gene_list_pb2, jobs_pb2, report_pb2
 
 
 class CoordinatorService:
@@ -56,6 +56,11 @@ class CoordinatorService:
 
     def Resolve(self, request: orthology_pb2.ResolveRequest) -> orthology_pb2.ResolveResponse:
         return genes.resolve(self.backends, request)
+
+    def ReadGeneList(self, request: gene_list_pb2.GeneListRequest) -> gene_list_pb2.GeneList:
+        from genekin.coordinator.gene_list import read_gene_list
+
+        return read_gene_list(self.backends, request)
 
     def Orthologs(self, request: orthology_pb2.OrthologsRequest) -> orthology_pb2.OrthologsResponse:
         return genes.orthologs(self.backends, request)

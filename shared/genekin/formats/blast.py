@@ -9,7 +9,7 @@ from genekin.formats.layout import is_number
 from genekin.formats.numbers import to_numbers
 from genekin.formats.table import Table, open_table
 
-_QUERY, _SUBJECT, _EVALUE, _BITS = 0, 1, 10, 11
+_BITS = 11
 
 
 def is_blast(table: Table) -> bool:
@@ -29,8 +29,7 @@ def blast_hits(table: Table) -> pl.DataFrame:
             "Make it with `-outfmt 6` and the twelve default columns."
         )
     skip = 0 if is_number(table.header[_BITS]) else 1
-    cells = table.cells(skip, [_QUERY, _SUBJECT, _EVALUE, _BITS])
-    cells.columns = ["query", "subject", "evalue", "bits"]
+    cells = table.by_position({"query": 0, "subject": 1, "evalue": 10, "bits": _BITS}, skip)
     cells = cells.filter(~pl.col("query").str.starts_with("#"), pl.col("subject") != "")
     hits = cells.with_columns(to_numbers(cells.select("evalue", "bits"), table.name))
     for query, subject, *_ in hits.filter(pl.any_horizontal(pl.all().is_null())).head(1).rows():

@@ -3,7 +3,7 @@
 import io
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -57,11 +57,14 @@ class Table(ABC):
                 f"{self.name} needs a column named `{absent[0]}`. "
                 f"Its header has: {', '.join(self.header[:12]):.300}."
             )
-        cells = self.cells(1, sorted({place for place in places.values() if place is not None}))
-        return cells.select(
-            (pl.lit("") if place is None else pl.col(str(place))).alias(name)
-            for name, place in places.items()
-        )
+        found = {name: place for name, place in places.items() if place is not None}
+        absent_columns = (pl.lit("").alias(name) for name in places if name not in found)
+        return self.by_position(found, skip=1).with_columns(absent_columns).select(list(places))
+
+    def by_position(self, places: Mapping[str, int], skip: int = 0) -> pl.DataFrame:
+        """The columns at these positions, under these names."""
+        cells = self.cells(skip, sorted(set(places.values())))
+        return cells.select(pl.col(str(place)).alias(name) for name, place in places.items())
 
     def _set_head(self, rows: list[Row]) -> int:
         """Find the table among the first rows of its file, and return where it starts."""
@@ -73,9 +76,9 @@ class Table(ABC):
             raise InputError(f"{self.name} is a web page or XML, not a table. Download it again.")
         width = max(map(len, head))
         # R writes no header cell above its row names.
-        if len(head) > 1 and all(len(row) == len(head[0]) + 1 for row in head[1:]):
-            if any(row[-1] for row in head[1:]):
-                head[0] = ["", *head[0]]
+        longer = all(len(row) == len(head[0]) + 1 for row in head[1:])
+        if longer and any(row[-1] for row in head[1:]):
+            head[0] = ["", *head[0]]
         self.head = [row + [""] * (width - len(row)) for row in head]
         self.preamble = [" ".join(row).strip() for row in rows[:start] if any(row)]
         return start

@@ -1,0 +1,134 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from genekin.base.errors import InputError
+from genekin.base.wording import counted
+from genekin.cli import options
+from genekin.cli.output import Output, note, print_table
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from genekin.formats.results import Cell
+    from genekin.v1.corpus_pb2 import CorpusInfo, SpeciesInfo, StudyInfo
+
+_STUDY_COLUMNS = [
+    "study",
+    "values",
+    "samples",
+    "rows",
+    "genes",
+    "unknown",
+    "ambiguous",
+    "constant",
+    "repeated",
+]
+_STUDY_COLUMNS += ["missing", "agreement"]
+
+
+def info(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="The same as --corpus.")
+    ] = None,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Check every file against its hash.")
+    ] = False,
+    corpus: options.Corpus = None,
+    server: options.Server = "",
+    format: options.Format = "",
+    out: options.Out = None,
+) -> None:
+    """Describe a corpus: its species, studies, ortholog coverage and quality."""
+    output = Output.of(format, out)
+    if verify and server:
+        raise InputError("--verify reads the corpus' files. Run it where they are, with --corpus.")
+    with options.open_client(folder or corpus, server) as kin:
+        described = kin.corpus()
+    if verify:
+        from genekin.corpus.versions import open_corpus
+        from genekin.embedded.locate import locate_corpus
+
+        open_corpus(locate_corpus(folder or corpus).folder.path, verify=True)
+        note("Every file matches its hash.")
+    write_report(described, output)
+
+
+def write_report(corpus: CorpusInfo, output: Output) -> None:
+    """In a table format, one row for each study."""
+    from genekin.formats.results import Table, tabulate
+    from genekin.v1.corpus_pb2 import StudyInfo
+
+    studies = [(species.name, study) for species in corpus.species for study in species.studies]
+    columns, rows = tabulate((study for _, study in studies), StudyInfo.DESCRIPTOR)
+    table = Table(
+        ["species", *columns], ([name, *row] for (name, _), row in zip(studies, rows, strict=True))
+    )
+    output.write(corpus, table, show=lambda console: _show(console, corpus))
+
+
+def _show(console: Console, corpus: CorpusInfo) -> None:
+    console.out(f"Corpus {corpus.name}, version {corpus.version}", style="bold")
+    console.out(f"{corpus.tree}\n")
+    print_table(
+        console,
+        ["species", "genes", "measured", "with_orthologs", "studies", "samples", "analyses"],
+        (
+            [
+                s.name,
+                s.genes,
+                s.measured_genes,
+                s.genes_with_orthologs,
+                len(s.studies),
+                s.samples,
+                " ".join(s.analyses),
+            ]
+            for s in corpus.species
+        ),
+    )
+    for species in corpus.species:
+        _show_species(console, species)
+    if corpus.notes:
+        console.out("\nWhole corpus", style="bold")
+        console.out("\n".join(f"- {text}" for text in corpus.notes))
+
+
+def _show_species(console: Console, species: SpeciesInfo) -> None:
+    console.out(f"\n{species.name}", style="bold")
+    if species.orthologs:
+        coverage = sorted(species.orthologs.items(), key=lambda item: (-item[1], item[0]))
+        console.out("Genes with an ortholog in " + ", ".join(f"{s}: {n:,}" for s, n in coverage))
+    if species.studies:
+        print_table(console, _STUDY_COLUMNS, map(_study_row, species.studies))
+    transforms = {study.values: study.transform for study in species.studies}
+    notes = [f"{kind}: {transform}." for kind, transform in sorted(transforms.items())]
+    notes += [f"{study.name}: {text}" for study in species.studies for text in _study_notes(study)]
+    for text in [*notes, *species.notes]:
+        console.out(f"- {text}")
+
+
+def _study_row(study: StudyInfo) -> list[Cell]:
+    return [
+        study.name,
+        study.values + (" (inferred)" if study.values_inferred else ""),
+        study.samples,
+        study.rows,
+        study.genes,
+        study.unknown_rows,
+        study.ambiguous_rows,
+        study.constant_rows,
+        study.repeated_rows,
+        f"{study.missing:.1%}",
+        round(study.agreement, 2) if study.HasField("agreement") else None,
+    ]
+
+
+def _study_notes(study: StudyInfo) -> list[str]:
+    if not study.genes_with_discordant_probes:
+        return list(study.notes)
+    several = counted(study.genes_with_probes, "gene")
+    discordant = f"Of {several} with several rows, {study.genes_with_discordant_probes:,} have"
+    return [*study.notes, f"{discordant} rows that disagree."]
