@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.cli import options
 from genekin.cli.output import Output, note, note_query, print_table
 
@@ -67,8 +68,7 @@ def enrich(
     note_query(response.query)
     note(f"Background: {response.background}. Terms tested: {response.terms_tested:,}.")
     if left_out := response.left_out:
-        shown = ", ".join(left_out[:12]) + ", ..." * (len(left_out) > 12)
-        note(f"Not in the background, so not counted ({len(left_out):,}): {shown}")
+        note(f"Not in the background, so not counted ({len(left_out):,}): {examples(left_out)}")
     for line in response.notes:
         note(line)
     output.write(response, show=lambda console: _show(console, response))

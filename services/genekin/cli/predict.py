@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from genekin.base.wording import examples
 from genekin.cli import options
 from genekin.cli.enrich import Namespace
 from genekin.cli.output import Output, note, note_query, print_table
@@ -57,8 +58,7 @@ def predict(
         )
     note_query(response.query)
     if without := response.without_predictions:
-        shown = ", ".join(without[:12]) + ", ..." * (len(without) > 12)
-        note(f"No term by {response.method} ({len(without):,}): {shown}")
+        note(f"No term by {response.method} ({len(without):,}): {examples(without)}")
     for line in response.notes:
         note(line)
     output.write(response, show=lambda console: _show(console, response))

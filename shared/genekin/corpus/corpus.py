@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from genekin.base.arrays import Ints, SparseRows
+import numpy as np
+
+from genekin.base.arrays import Ints, Mask, SparseRows
 from genekin.base.errors import CorpusError, MissingDataError, choose
 from genekin.corpus.folder import Folder
 from genekin.corpus.genes import Genes
@@ -65,7 +67,33 @@ class Species:
         """Support for each link from this species' rankable genes to another's."""
         return (self.folder / "orthology").sparse(f"links.{target}")
 
-    @property
+    def best_targets(self, target: str, shuffle: float = 0) -> Ints:
+        """For each rankable gene, the row of its best target protein, or -1.
+
+        Only measured genes are targets, and within a species each is its own. `shuffle` permutes
+        that share of the assignments, the same way in every process.
+        """
+        targets: Ints = (self.folder / "orthology").array(f"best.{target}")
+        if not shuffle or target == self.name:
+            return targets
+        rng = np.random.default_rng(list(target.encode()))
+        assigned = rng.permutation(np.flatnonzero(targets >= 0))
+        moved = assigned[: round(shuffle * len(assigned))]
+        shuffled = targets.copy()
+        shuffled[moved] = targets[np.roll(moved, 1)]
+        return shuffled
+
+    @cached_property
+    def has_evidence(self) -> Mask:
+        """For each rankable gene, whether any study measures it or an ortholog of it."""
+        return (self.folder / "orthology").array("has_evidence")
+
+    @cached_property
+    def families(self) -> Ints:
+        """For each rankable gene, its family: a chain of paralogs."""
+        return (self.folder / "orthology").array("families")
+
+    @cached_property
     def paralogs(self) -> SparseRows:
         """For each rankable gene, the others that share an ortholog with it."""
         return (self.folder / "orthology").sparse("paralogs")

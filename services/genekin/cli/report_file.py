@@ -1,0 +1,85 @@
+"""Asks every question that an offline report answers, and writes the file."""
+
+import base64
+import io
+from contextlib import suppress
+
+import orjson
+from google.protobuf.message import Message
+
+from genekin.base.errors import GenekinError, InputError
+from genekin.cli.output import Output, note
+from genekin.client import Client
+from genekin.formats.proto_json import to_json
+from genekin.formats.results import MEDIA_TYPES, table_of, write_table
+from genekin.gateway.offline import offline_page
+from genekin.rpc.problems import to_problem
+from genekin.v1.explain_pb2 import ExplainRequest
+from genekin.v1.ranking_pb2 import SearchRequest, SearchResponse
+from genekin.v1.report_pb2 import ReportResponse
+
+_HEATMAP_HITS = 20
+# The lists of the other nodes are cut here, so that a long report does not grow tenfold.
+_NODE_HITS = 100
+
+
+def write_report(
+    kin: Client, request: SearchRequest, report: ReportResponse, output: Output
+) -> None:
+    parts: dict[str, Message] = {
+        field.name: part for field, part in report.ListFields() if field.name != "problems"
+    }
+    try:
+        parts["explain"] = kin.coordinator.Explain(_explain_request(request, report.search))
+    except GenekinError as error:
+        report.problems["explain"].CopyFrom(to_problem(error))
+    answers = {
+        "request": _json(request),
+        "corpus": _json(kin.corpus()),
+        "report": _json(report),
+        "explain": _json(parts["explain"]) if "explain" in parts else None,
+        "nodes": [_json(found) for found in _other_nodes(kin, request, report.search)],
+        "tables": {name: _tables(part) for name, part in parts.items()},
+    }
+    with output.stream() as stream:
+        stream.write(offline_page(answers))
+    if output.path:
+        note(f"Wrote {output.path}.")
+
+
+def _explain_request(request: SearchRequest, found: SearchResponse) -> ExplainRequest:
+    foreign = request.own_genes and found.node != found.species
+    hits = [hit.gene_id for hit in found.hits if not (foreign or hit.in_query)]
+    return ExplainRequest(
+        species=found.species, genes=request.genes, down=request.down, hits=hits[:_HEATMAP_HITS]
+    )
+
+
+def _other_nodes(
+    kin: Client, request: SearchRequest, found: SearchResponse
+) -> list[SearchResponse]:
+    other = SearchRequest()
+    other.CopyFrom(request)
+    other.top = min(len(found.hits) or _NODE_HITS, _NODE_HITS)
+    other.all_hits = other.own_genes = False
+    lists = []
+    for node in found.nodes:
+        if node.ranked_genes and node.name != found.node:
+            other.node = node.name
+            # Some options fit one node only. The report then offers no others.
+            with suppress(InputError):
+                lists.append(kin.coordinator.Search(other))
+    return lists
+
+
+def _tables(response: Message) -> dict[str, str]:
+    """A response's main table in each format, as base64."""
+    tables = {}
+    for kind in MEDIA_TYPES:
+        write_table(table_of(response), kind, content := io.BytesIO())
+        tables[kind] = base64.b64encode(content.getvalue()).decode()
+    return tables
+
+
+def _json(message: Message) -> orjson.Fragment:
+    return orjson.Fragment(to_json(message))

@@ -1,0 +1,102 @@
+"""A figure for each analysis of `evaluation`. Save one with `figure.savefig("name.svg")`."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from genekin.base.errors import InputError
+from genekin.client.evaluation import CLEAR_GAIN, NodePrecision, Robustness, SpeciesGain
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREY = "#0072B2", "#E69F00", "#999999"
+_COLOURS = [BLUE, ORANGE, "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000"]
+_PRECISION = "Precision at 50% recall"
+_DAMAGE_LABELS = {"drop_samples": "Samples dropped", "shuffle_orthologs": "Orthologs shuffled"}
+_SETS_NAMED = 15
+
+
+def plot_analysis(rows: Sequence[Any]) -> Figure:
+    """The figure for the rows of `precision_by_node`, `species_gains` or `robustness`."""
+    if not rows:
+        raise InputError("There is nothing to plot: no set could be tested.")
+    if isinstance(rows[0], NodePrecision):
+        return _plot_nodes(rows)
+    return _plot_gains(rows) if isinstance(rows[0], SpeciesGain) else _plot_robustness(rows)
+
+
+def _plot_nodes(rows: Sequence[NodePrecision]) -> Figure:
+    figure = Figure((7, 1.4 + 0.3 * len(rows)), layout="constrained")
+    axes = _plain(figure.add_subplot())
+    for merged, colour, label in [(True, BLUE, "Several species"), (False, ORANGE, "One species")]:
+        if bars := {place: row for place, row in enumerate(rows) if row.merged == merged}:
+            means = [row.precision for row in bars.values()]
+            errors = [row.standard_error or 0 for row in bars.values()]
+            axes.barh(list(bars), means, xerr=errors, color=colour, label=label)
+    places = range(len(rows))
+    axes.plot(
+        [row.chance for row in rows], places, "kx", markersize=4, label="Chance", clip_on=False
+    )
+    axes.set_yticks(places, [f"{row.node} ({row.sets:,})" for row in rows], parse_math=False)
+    axes.invert_yaxis()
+    axes.set(xlabel=f"{_PRECISION}: mean and standard error", ylabel="Node (sets)", xlim=(0, None))
+    axes.legend(frameon=False, loc="lower right")
+    return figure
+
+
+def _plot_gains(rows: Sequence[SpeciesGain]) -> Figure:
+    figure = Figure((12, 5), layout="constrained")
+    every, largest = map(_plain, figure.subplots(1, 2, width_ratios=[3, 2]))
+    for needs, colour, label in [(False, GREY, "Other sets"), (True, BLUE, "Need several species")]:
+        chosen = [row for row in rows if row.needs_several == needs]
+        x, y = [row.species_precision for row in chosen], [row.merged_precision for row in chosen]
+        every.scatter(x, y, 18, colour, label=f"{label} ({len(chosen):,})", clip_on=False)
+    every.axline((0, 0), slope=1, color="black", linewidth=0.6)
+    every.axline((0, CLEAR_GAIN), slope=1, color="black", linewidth=0.6, linestyle=":")
+    every.set(xlim=(0, 1), ylim=(0, 1), xlabel="Best single species", ylabel="Best merged list")
+    every.set_title(_PRECISION)
+    every.yaxis.set_major_formatter(PercentFormatter(1))
+    every.legend(frameon=False, loc="lower right")
+
+    named = rows[:_SETS_NAMED]
+    places = range(len(named))
+    single, merged = [r.species_precision for r in named], [r.merged_precision for r in named]
+    largest.hlines(places, single, merged, GREY, linewidth=1)
+    largest.plot(single, places, "s", color=ORANGE, label="Best single species", clip_on=False)
+    largest.plot(merged, places, "o", color=BLUE, label="Best merged list", clip_on=False)
+    names = [row.set if len(row.set) <= 45 else f"{row.set[:44]}…" for row in named]
+    largest.set_yticks(places, names, parse_math=False, fontsize="small")
+    largest.invert_yaxis()
+    largest.set(xlim=(0, 1), title="The largest gains")
+    largest.legend(frameon=False, ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.06))
+    return figure
+
+
+def _plot_robustness(rows: Sequence[Robustness]) -> Figure:
+    kinds = list(dict.fromkeys(row.damage for row in rows))
+    # In the order of the lines' starts, so that the legend reads like the figure.
+    starts = sorted(rows, key=lambda row: (row.share, -row.precision))
+    nodes = list(dict.fromkeys(row.node for row in starts))
+    figure = Figure((2 + 4 * len(kinds), 4.5), layout="constrained")
+    panels = figure.subplots(1, len(kinds), sharey=True, squeeze=False)[0]
+    for axes, kind in zip(map(_plain, panels), kinds, strict=True):
+        for node, colour, marker in zip(nodes, cycle(_COLOURS), cycle("os^DvPX*")):
+            line = [row for row in rows if (row.damage, row.node) == (kind, node)]
+            x, y = [row.share for row in line], [row.precision for row in line]
+            axes.plot(x, y, color=colour, marker=marker, markersize=5, linewidth=1.2)
+        axes.set_xlabel(_DAMAGE_LABELS[kind])
+    panels[0].set(ylim=(0, None), ylabel=f"{_PRECISION}: mean")
+    panels[0].yaxis.set_major_formatter(PercentFormatter(1))
+    legend = figure.legend(panels[0].lines, nodes, loc="outside right upper", frameon=False)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    return figure
+
+
+def _plain(axes: Axes) -> Axes:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return axes

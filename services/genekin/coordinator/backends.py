@@ -1,0 +1,73 @@
+"""The services that pipelines call: the servicers themselves when embedded, else gRPC stubs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from genekin.base import limits
+from genekin.base.errors import choose
+from genekin.v1.common_pb2 import CorpusStamp, GeneRows
+from genekin.v1.corpus_pb2 import CorpusInfo
+from genekin.v1.orthology_pb2 import NamesRequest, ResolvedNames
+
+if TYPE_CHECKING:
+    from genekin.v1.annotation_pb2_grpc import AnnotationStub
+    from genekin.v1.merge_pb2_grpc import MergeStub
+    from genekin.v1.orthology_pb2_grpc import OrthologyStub
+    from genekin.v1.search_pb2_grpc import SearchStub
+    from genekin.v1.tfbs_pb2_grpc import TfbsStub
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class FanOut(Protocol):
+    """`map`, or a thread pool's: remote calls should overlap, calls in this process need not."""
+
+    def __call__(self, call: Callable[[T], R], items: Iterable[T], /) -> Iterable[R]: ...
+
+
+@dataclass(frozen=True)
+class Backends:
+    corpus: CorpusInfo
+    orthology: OrthologyStub
+    # By species, for those with expression of their own.
+    search: Mapping[str, SearchStub]
+    merge: MergeStub
+    annotation: AnnotationStub
+    tfbs: TfbsStub
+    fan_out: FanOut = map
+
+    @property
+    def stamp(self) -> CorpusStamp:
+        return CorpusStamp(name=self.corpus.name, version=self.corpus.version)
+
+    def species(self, name: str) -> str:
+        """The species that a user means; no name means the corpus' first."""
+        names = [species.name for species in self.corpus.species]
+        return choose("species", name or names[0], names)
+
+    def resolve(
+        self, species: str, names: Sequence[str], *, need_evidence: bool = False
+    ) -> ResolvedNames:
+        """A user's query as gene rows, with what became of each name. Fails if none is known."""
+        limits.check_limit(len(names), limits.QUERY_GENES, "genes in a query")
+        return self.orthology.ResolveNames(self.names(species, names, need_evidence=need_evidence))
+
+    def resolve_list(self, species: str, names: Sequence[str]) -> ResolvedNames:
+        """A long or secondary list, such as a background. It may come back empty."""
+        limits.check_limit(len(names), limits.LISTED_GENES, "genes in a list")
+        return self.orthology.ResolveNames(self.names(species, names, lenient=True))
+
+    def names(self, species: str, names: Sequence[str], **options: bool) -> NamesRequest:
+        return NamesRequest(
+            corpus_version=self.corpus.version,
+            species=self.species(species),
+            names=names,
+            **options,
+        )
+
+    def gene_rows(self, species: str, rows: Iterable[int]) -> GeneRows:
+        return GeneRows(corpus_version=self.corpus.version, species=species, rows=rows)

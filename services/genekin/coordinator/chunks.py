@@ -1,0 +1,48 @@
+"""Cuts a large batch or evaluation into requests that one call may make."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from genekin.base import limits
+from genekin.base.errors import InputError
+from genekin.v1.corpus_pb2 import CorpusInfo
+from genekin.v1.ranking_pb2 import BatchRequest, EvaluateRequest, SearchRequest
+
+DEFAULT_TOP = 100
+
+Request = TypeVar("Request", BatchRequest, EvaluateRequest)
+
+
+def top_of(request: SearchRequest | BatchRequest) -> int | None:
+    """How many hits a request asks for; None is all of them."""
+    if request.all_hits:
+        return None
+    if request.HasField("top") and request.top < 1:
+        raise InputError(f"top must be at least 1, not {request.top}.")
+    return request.top or DEFAULT_TOP
+
+
+def sets_per_call(request: BatchRequest | EvaluateRequest, corpus: CorpusInfo) -> int:
+    if isinstance(request, EvaluateRequest):
+        return limits.CALL_SETS
+    genome = max(
+        species.measured_genes + species.genes_with_orthologs for species in corpus.species
+    )
+    hits = min(top_of(request) or genome, genome)
+    # A described hit is about ten times the size of a bare one.
+    return max(
+        1, min(limits.CALL_SETS, limits.CALL_HITS // (hits * (10 if request.details else 1)))
+    )
+
+
+def chunks(request: Request, corpus: CorpusInfo, most: int = limits.CALL_SETS) -> Iterator[Request]:
+    """Copies of the request, each with at most `most` of its sets, in order."""
+    if not request.sets:
+        raise InputError("There are no gene sets. Give at least one, with a name and its genes.")
+    limits.check_limit(len(request.sets), limits.BATCH_SETS, "sets in a batch")
+    size = min(most, sets_per_call(request, corpus))
+    options = {field.name: value for field, value in request.ListFields() if field.name != "sets"}
+    return (
+        type(request)(sets=request.sets[start : start + size], **options)
+        for start in range(0, len(request.sets), size)
+    )

@@ -1,0 +1,31 @@
+"""Cross-validation folds that keep paralogs together and ignore the order of the input."""
+
+import numpy as np
+
+from genekin.base.arrays import Ints
+
+FOLDS = 5
+# Knuth's multiplicative hash: a fixed shuffle of family numbers.
+_SCRAMBLE = 2654435761
+
+
+def assign_folds(families: Ints) -> Ints:
+    """Each gene's fold, from 1; all 0 when there is only one family."""
+    labels, family, sizes = np.unique(families, return_inverse=True, return_counts=True)
+    if len(labels) < 2:
+        return np.zeros(len(families), np.int32)
+    loads = [0] * min(FOLDS, len(labels))
+    folds = np.empty(len(labels), np.int32)
+    for label in np.lexsort(((labels + np.int64(1)) * _SCRAMBLE % 2**32, -sizes)).tolist():
+        lightest = loads.index(min(loads))
+        loads[lightest] += sizes[label]
+        folds[label] = lightest + 1
+    return folds[family]
+
+
+def fit_signs(signs: Ints, folds: Ints) -> Ints:
+    """Fits by genes: first the whole query, and then the query without each fold."""
+    fits = np.tile(signs, (folds.max() + 1, 1))
+    if folds.any():
+        fits[folds, np.arange(len(folds))] = 0
+    return fits

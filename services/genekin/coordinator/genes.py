@@ -1,0 +1,32 @@
+"""Pipelines that only look genes up."""
+
+from genekin.base import limits
+from genekin.coordinator.backends import Backends
+from genekin.v1.orthology_pb2 import (
+    OrthologsRequest,
+    OrthologsResponse,
+    ResolveRequest,
+    ResolveResponse,
+)
+
+
+def resolve(backends: Backends, request: ResolveRequest) -> ResolveResponse:
+    """What a search would make of these names, even if none of them is known."""
+    limits.check_limit(len(request.genes), limits.QUERY_GENES, "genes in a query")
+    known = backends.orthology.RecogniseNames(backends.names("", request.genes))
+    names = backends.names(request.species or known.likeliest, request.genes, allow_none=True)
+    return ResolveResponse(
+        corpus=backends.stamp,
+        species=names.species,
+        query=backends.orthology.ResolveNames(names).query,
+        known=known.known,
+    )
+
+
+def orthologs(backends: Backends, request: OrthologsRequest) -> OrthologsResponse:
+    resolved = backends.resolve(request.species, request.genes)
+    response = backends.orthology.ListOrthologs(resolved.genes)
+    response.corpus.CopyFrom(backends.stamp)
+    response.species = resolved.genes.species
+    response.query.CopyFrom(resolved.query)
+    return response

@@ -1,0 +1,1 @@
+"""Every service wired into one process, and the bundled example."""

@@ -1,0 +1,105 @@
+"""The neighbour graph of one source species, from the expression of all species together."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from genekin.base.arrays import Floats, Ints, SparseRows
+from genekin.base.factorisation import centred, row_lengths, unit_rows, whiten
+from genekin.base.kernels import in_parallel
+from genekin.base.ranks import places_among
+
+# As a share of the total variance.
+_RIDGE = 0.006
+_FACTORS = 1024
+_CROWD = 100
+_NEIGHBOURS = 1000
+_HUB_PASSES = 2
+# Rows of similarities held at once.
+_BLOCK = 768
+
+
+def from_orthologs(links: "sparse.csr_array[Any]", factors: Floats) -> Floats:
+    """Each source gene's mean of its orthologs' factors, weighted by squared support."""
+    weights = links.astype(np.float64).power(2)
+    totals = np.maximum(weights.sum(axis=1), 1e-300)
+    means: Floats = (sparse.diags_array(1 / totals) @ weights).astype(np.float32) @ factors
+    return means
+
+
+def joint_factors(species: Sequence[Floats]) -> Floats:
+    """Whiten the species' factors together. Rows are zero where a species has no evidence."""
+    blocks = []
+    for factors in species:
+        # Averaging several orthologs shortens a row, though it is no weaker as evidence.
+        lengths = row_lengths(factors)
+        typical = np.sqrt(np.square(lengths).sum() / max(np.count_nonzero(lengths), 1))
+        blocks.append(factors * (np.float32(typical) / np.maximum(lengths, 1e-9))[:, None])
+    return unit_rows(whiten(centred(np.hstack(blocks)), _RIDGE, _FACTORS))
+
+
+def neighbour_graph(genes: Floats, own: Floats, paralogs: SparseRows) -> SparseRows:
+    """Each gene's strongest edges, strongest first.
+
+    `own` holds unit rows from the source species alone, for its measured genes. Paralogs inherit
+    the same rows from other species, so only `own` may link them.
+    """
+    if len(genes) < 2:
+        return SparseRows(np.zeros(len(genes) + 1, int), np.empty(0, int), np.empty(0, np.float32))
+    neighbours, strengths = _nearest(genes, paralogs, min(_NEIGHBOURS, len(genes) // 2))
+    crowd = max(1, min(_CROWD, len(genes) // 10))
+    # Dividing by how crowded both ends are keeps hubs from being everybody's neighbour.
+    for _ in range(_HUB_PASSES):
+        crowding = np.partition(strengths, -crowd)[:, -crowd:].mean(axis=1)
+        scales = 1 / np.sqrt(np.maximum(crowding, 1e-6))
+        strengths *= scales[neighbours]
+        strengths *= scales[:, None]
+    np.square(np.maximum(strengths, 0, out=strengths), out=strengths)
+    for row, order in enumerate(map(np.argsort, strengths)):
+        neighbours[row], strengths[row] = neighbours[row, order[::-1]], strengths[row, order[::-1]]
+    _add_paralog_edges(neighbours, strengths, own, paralogs)
+    kept = strengths > 0
+    return SparseRows(np.append(0, kept.sum(axis=1).cumsum()), neighbours[kept], strengths[kept])
+
+
+def _nearest(genes: Floats, paralogs: SparseRows, most: int) -> tuple[Ints, Floats]:
+    """Each gene's largest inner products, in no order; those with itself or a paralog are 0."""
+    neighbours = np.zeros((len(genes), most), np.int32)
+    strengths = np.zeros((len(genes), most), np.float32)
+
+    def select(start: int, stop: int) -> None:
+        for first in range(start, stop, _BLOCK):
+            block = genes[first : min(first + _BLOCK, stop)] @ genes.T
+            for gene, row in enumerate(block, first):
+                row[paralogs.columns(gene)] = row[gene] = 0
+                kept = np.flatnonzero(row > np.partition(row, -most - 1)[-most - 1])
+                neighbours[gene, : len(kept)], strengths[gene, : len(kept)] = kept, row[kept]
+
+    # Each thread multiplies and selects for its own rows, so that no core waits on a selection.
+    with threadpool_limits(1):
+        in_parallel(select, len(genes), grain=_BLOCK)
+    return neighbours, strengths
+
+
+def _add_paralog_edges(
+    neighbours: Ints, strengths: Floats, own: Floats, paralogs: SparseRows
+) -> None:
+    """A paralog that is a gene's kth neighbour in its own species gets the kth edge's weight."""
+    most = neighbours.shape[1]
+    related = np.flatnonzero(np.diff(paralogs.indptr[: len(own) + 1]))
+    for first in range(0, len(related), _BLOCK):
+        genes = related[first : first + _BLOCK]
+        for gene, cosines in zip(genes, own[genes] @ own.T, strict=True):
+            cosines[gene] = -np.inf
+            family = paralogs.columns(gene)
+            family = family[family < len(own)]
+            places = places_among(cosines, cosines[family]).astype(int)
+            near = places < most
+            if near.any():
+                weights = np.append(strengths[gene], strengths[gene, places[near]])
+                order = np.argsort(-weights, kind="stable")[:most]
+                neighbours[gene] = np.append(neighbours[gene], family[near])[order]
+                strengths[gene] = weights[order]

@@ -1,0 +1,73 @@
+"""Merging ranks by order statistics (Stuart et al. 2003)."""
+
+import numpy as np
+
+from genekin.base.arrays import Floats
+from genekin.base.kernels import in_parallel, kernel
+from genekin.base.ranks import ascending_ranks
+
+_GRAIN = 5_000
+
+
+def rank_ratios(scores: Floats) -> Floats:
+    """Along each row, place each gene in (0, 1), best first; tied genes share their mean place.
+
+    Dividing by n + 1 keeps the best gene above zero, where it would cancel the evidence of every
+    other species in the merge.
+    """
+    ratios = np.empty(scores.shape, np.float32)
+
+    def rank(start: int, stop: int) -> None:
+        ranks = ascending_ranks(-scores[start:stop])
+        np.divide(ranks, scores.shape[1] + 1, out=ratios[start:stop])
+
+    in_parallel(rank, len(scores), grain=_GRAIN * 3 // max(scores.shape[1], 1))
+    return ratios
+
+
+def merge_ratios(ratios: Floats) -> Floats:
+    """-log10 Q over the first axis, where NaN marks a list that lacks the gene."""
+    lists = ratios.reshape(len(ratios), -1)
+    q = np.empty(lists.shape[1])
+    in_parallel(lambda start, stop: _joint_order(lists, q, start, stop), len(q), grain=_GRAIN)
+    np.log10(np.maximum(q, np.finfo(float).tiny, out=q), out=q)
+    return np.negative(q, dtype=np.float32).reshape(ratios.shape[1:])
+
+
+@kernel
+def _joint_order(ratios: Floats, q: Floats, start: int, stop: int) -> None:
+    """Q: the chance that n sorted uniforms all lie below a gene's n sorted ratios.
+
+    The published recursion alternates in sign and fails from about 30 lists. Here `ways[k]` is
+    the volume in which k uniforms lie below the latest ratio and no bound is broken so far, so
+    every term is positive.
+    """
+    most = len(ratios)
+    r, ways, terms = np.empty(most), np.empty(most + 1), np.empty(most + 1)
+    inverses = 1 / np.arange(1, most + 1)
+    for gene in range(start, stop):
+        n = 0
+        for source in range(most):
+            ratio = ratios[source, gene]
+            if ratio >= 0:
+                slot = n
+                while slot and r[slot - 1] > ratio:
+                    r[slot] = r[slot - 1]
+                    slot -= 1
+                r[slot] = ratio
+                n += 1
+        if n <= 2:
+            q[gene] = 1 if n == 0 else r[0] if n == 1 else r[0] * (2 * r[1] - r[0])
+            continue
+        ways[0] = terms[0] = factorial = 1.0
+        for k in range(n):
+            ways[k + 1] = ways[k] * r[0] * inverses[k]
+            factorial *= k + 1
+        for bound in range(1, n):
+            gap = r[bound] - r[bound - 1]
+            for k in range(n - bound):
+                terms[k + 1] = terms[k] * gap * inverses[k]
+            for k in range(n, bound, -1):
+                for before in range(bound, k):
+                    ways[k] += ways[before] * terms[k - before]
+        q[gene] = factorial * ways[n]

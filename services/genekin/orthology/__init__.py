@@ -1,0 +1,1 @@
+"""Names to genes, genes to their orthologs, and paralog families."""

@@ -1,0 +1,122 @@
+from itertools import islice
+
+import numpy as np
+
+from genekin.base import limits
+from genekin.base.errors import InputError
+from genekin.corpus.corpus import Corpus, Species
+from genekin.orthology import measured_links, query_names
+from genekin.rpc.arrays import pack, unpack
+from genekin.v1 import orthology_pb2 as pb
+from genekin.v1.common_pb2 import GeneRows, Query
+from genekin.v1.partners_pb2 import Links, LinksRequest
+
+
+class OrthologyService:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+
+    def warm(self) -> None:
+        for species in self.corpus.species.values():
+            query_names.describe(species, {}, Query(unused=[{"input": "?", "reason": "unknown"}]))
+            species.names.match("")
+
+    def ResolveNames(self, request: pb.NamesRequest) -> pb.ResolvedNames:
+        species = self.corpus.checked_species(request.corpus_version, request.species)
+        resolved = pb.ResolvedNames()
+        matches = query_names.match_names(species, request.names)
+        used = query_names.resolve(
+            species, matches, resolved.query, need_evidence=request.need_evidence
+        )
+        resolved.genes.CopyFrom(self.corpus.gene_rows(species, list(used)))
+        if not request.lenient:
+            # One name can hold a whole list, so the count is only certain here.
+            limits.check_limit(len(used), limits.QUERY_GENES, "genes in a query")
+            query_names.describe(species, used, resolved.query)
+            if not used and not request.allow_none:
+                raise InputError(self._why_none(species, request, resolved.query))
+        return resolved
+
+    def NameGenes(self, request: GeneRows) -> pb.NamedGenes:
+        species = self.corpus.checked_species(request.corpus_version, request.species)
+        return pb.NamedGenes(genes=map(species.genes.message, request.rows))
+
+    def RecogniseNames(self, request: pb.NamesRequest) -> pb.Recognition:
+        self.corpus.checked_species(request.corpus_version, request.species)
+        counts = {}
+        for species in self.corpus.species.values():
+            matches = query_names.match_names(species, request.names)
+            known = [(name, match) for name, match in matches if match.rows]
+            official = [(name, match.rows[0]) for name, match in known if match.kind != "alias"]
+            spelled = sum(species.genes.symbols[row] == name for name, row in official)
+            counts[species.name] = len(known), len(official), spelled
+        return pb.Recognition(
+            known={name: count[0] for name, count in counts.items()},
+            likeliest=max(counts, key=counts.__getitem__),
+        )
+
+    def Translate(self, request: pb.TranslateRequest) -> pb.Translations:
+        source = self.corpus.checked_species(request.corpus_version, request.species)
+        rows = unpack(request.rows)
+        translations = pb.Translations(families=pack(source.families[rows]))
+        for target in self.corpus.expressed:
+            best = source.best_targets(target.name, request.shuffle_orthologs)
+            pack(best[rows], translations.targets[target.name])
+        return translations
+
+    def ListLinks(self, request: LinksRequest) -> Links:
+        source = self.corpus.checked_species(request.genes.corpus_version, request.genes.species)
+        return measured_links.list_links(source, self.corpus.find_species(request.target), request)
+
+    def ListOrthologs(self, request: GeneRows) -> pb.OrthologsResponse:
+        source = self.corpus.checked_species(request.corpus_version, request.species)
+        targets = [species for species in self.corpus.species.values() if species is not source]
+        response = pb.OrthologsResponse()
+        for row in request.rows:
+            before = len(response.orthologs)
+            for target in targets if row < source.rankable else ():
+                links = source.orthologs(target.name)
+                for link in np.argsort(-links.values(row), kind="stable"):
+                    ortholog = links.columns(row)[link]
+                    response.orthologs.add(
+                        gene_id=source.genes.ids[row],
+                        symbol=source.genes.symbols[row],
+                        species=target.name,
+                        ortholog_id=target.genes.ids[ortholog],
+                        ortholog_symbol=target.genes.symbols[ortholog],
+                        description=target.genes.descriptions[ortholog],
+                        support=links.values(row)[link],
+                        best=bool(source.best_targets(target.name)[row] == ortholog),
+                    )
+            if len(response.orthologs) == before:
+                response.without_orthologs.append(source.genes.ids[row])
+        return response
+
+    def _why_none(self, species: Species, request: pb.NamesRequest, query: Query) -> str:
+        if not query.unused:
+            return "No genes. Give at least one symbol or id."
+        count = len(query.unused)
+        subject = (
+            f"None of the {count} genes is" if count > 1 else f"{query.unused[0].input} is not"
+        )
+        if all(gene.reason == "no_evidence" for gene in query.unused):
+            return (
+                f"{subject} measured in {species.name} or through an ortholog, so there is "
+                "nothing to search with. Try other genes, or a corpus with more studies."
+            )
+        recognition = self.RecogniseNames(request)
+        other, known = recognition.likeliest, recognition.known[recognition.likeliest]
+        if known > recognition.known[species.name]:
+            there = "it is" if count == 1 else f"{known} {'is' if known == 1 else 'are'}"
+            return (
+                f"{subject} known in {species.name}, but {there} known in {other}. "
+                f"Try --species {other}."
+            )
+        hints = (
+            f"{gene.input} is {gene.reason.replace('_', ' ')}: try {' or '.join(gene.candidates)}."
+            for gene in query.unused
+            if gene.candidates
+        )
+        example = species.genes.symbols[0] if species.genes.symbols else "ABC1"
+        fix = " ".join(islice(hints, 3)) or f"Use symbols or ids, such as {example}."
+        return f"{subject} known as one gene in {species.name}. {fix}"

@@ -1,0 +1,1 @@
+"""The worker that holds one species' expression and scores its genes."""
