@@ -2,6 +2,7 @@
 
 from genekin.base import limits
 from genekin.coordinator.backends import Backends
+from genekin.v1.identify_pb2 import IdentifyRequest, IdentifyResponse, ProteinsRequest
 from genekin.v1.orthology_pb2 import (
     OrthologsRequest,
     OrthologsResponse,
@@ -21,6 +22,19 @@ def resolve(backends: Backends, request: ResolveRequest) -> ResolveResponse:
         query=backends.orthology.ResolveNames(names).query,
         known=known.known,
     )
+
+
+def identify(backends: Backends, request: IdentifyRequest) -> IdentifyResponse:
+    limits.check_limit(len(request.proteins), limits.QUERY_GENES, "proteins in a query")
+    response = backends.orthology.IdentifyProteins(
+        ProteinsRequest(
+            corpus_version=backends.corpus.version,
+            species=backends.species(request.species),
+            proteins=request.proteins,
+        )
+    )
+    response.corpus.CopyFrom(backends.stamp)
+    return response
 
 
 def orthologs(backends: Backends, request: OrthologsRequest) -> OrthologsResponse:

@@ -6,9 +6,11 @@ from genekin.base import limits
 from genekin.base.errors import InputError
 from genekin.corpus.corpus import Corpus, Species
 from genekin.orthology import measured_links, query_names
+from genekin.orthology.identify import identify
 from genekin.rpc.arrays import pack, unpack
 from genekin.v1 import orthology_pb2 as pb
 from genekin.v1.common_pb2 import GeneRows, Query
+from genekin.v1.identify_pb2 import IdentifyResponse, ProteinsRequest
 from genekin.v1.partners_pb2 import Links, LinksRequest
 
 
@@ -54,6 +56,10 @@ class OrthologyService:
             known={name: count[0] for name, count in counts.items()},
             likeliest=max(counts, key=counts.__getitem__),
         )
+
+    def IdentifyProteins(self, request: ProteinsRequest) -> IdentifyResponse:
+        species = self.corpus.checked_species(request.corpus_version, request.species)
+        return identify(species, request.proteins)
 
     def Translate(self, request: pb.TranslateRequest) -> pb.Translations:
         source = self.corpus.checked_species(request.corpus_version, request.species)
