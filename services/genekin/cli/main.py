@@ -21,6 +21,7 @@ from genekin.cli import (
     orthologs,
     partners,
     predict,
+    report,
     search,
     serve,
     service,
@@ -45,6 +46,7 @@ app.command()(predict.evaluate_prediction)
 app.command()(cohesion.cohesion)
 app.command()(motifs.motifs)
 app.command()(orthologs.orthologs)
+app.command()(report.report)
 app.command()(serve.serve)
 app.command()(service.service)
 

@@ -8,7 +8,7 @@ import orjson
 from google.protobuf.message import Message
 
 from genekin.base.errors import GenekinError, InputError
-from genekin.cli.output import Output, note
+from genekin.cli.output import Output, note, note_query
 from genekin.client import Client
 from genekin.formats.proto_json import to_json
 from genekin.formats.results import MEDIA_TYPES, table_of, write_table
@@ -16,16 +16,16 @@ from genekin.gateway.offline import offline_page
 from genekin.rpc.problems import to_problem
 from genekin.v1.explain_pb2 import ExplainRequest
 from genekin.v1.ranking_pb2 import SearchRequest, SearchResponse
-from genekin.v1.report_pb2 import ReportResponse
 
 _HEATMAP_HITS = 20
 # The lists of the other nodes are cut here, so that a long report does not grow tenfold.
 _NODE_HITS = 100
 
 
-def write_report(
-    kin: Client, request: SearchRequest, report: ReportResponse, output: Output
-) -> None:
+def write_report(kin: Client, request: SearchRequest, output: Output) -> None:
+    report = kin.coordinator.Report(request)
+    note(report.search.verdict)
+    note_query(report.search.query)
     parts: dict[str, Message] = {
         field.name: part for field, part in report.ListFields() if field.name != "problems"
     }

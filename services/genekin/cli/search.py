@@ -1,17 +1,33 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from genekin.cli import options
 from genekin.cli.output import Output, note, note_query
+from genekin.cli.sequences import SequenceFile, with_sequences
+
+if TYPE_CHECKING:
+    from genekin.client import Client
+    from genekin.v1.ranking_pb2 import SearchRequest
 
 _ON_SCREEN = "25"
 
 
-def search(
+class OpenSearch(NamedTuple):
+    kin: "Client"
+    request: "SearchRequest"
+    output: Output
+
+
+@contextmanager
+def open_search(
     genes: options.Genes = None,
     genes_file: options.GenesFile = None,
+    sequence: SequenceFile = None,
     column: options.Column = "",
     method: options.Method = "",
     node: options.Node = "",
@@ -59,15 +75,15 @@ def search(
     server: options.Server = "",
     format: options.Format = "",
     out: options.Out = None,
-) -> None:
-    """Rank the genome by how likely each gene is to belong with the given genes."""
-    from genekin.cli.search_view import show_search
+) -> Iterator[OpenSearch]:
+    from genekin.client.client import search_request
 
-    output = Output.of(format, out)
+    output = Output.of(format, out, also=["html"])
     on_screen = output.format == "table"
     depth = options.parse_top(top or (_ON_SCREEN if on_screen else "100"))
     with options.open_client(corpus, server) as kin:
-        response = kin.search(
+        genes = with_sequences(kin, genes, sequence, species)
+        request = search_request(
             options.read_genes(kin, genes, genes_file, species, column),
             species=species,
             method=method,
@@ -88,7 +104,26 @@ def search(
             tag=tag or (),
             allow_partial=allow_partial,
         )
-    if not on_screen:
+        yield OpenSearch(kin, request, output)
+
+
+# Gives a command every option of `open_search`, as keyword arguments.
+search_options = wraps(open_search, assigned=["__annotations__"])
+
+
+@search_options
+def search(**given: Any) -> None:
+    """Rank the genome by how likely each gene is to belong with the given genes."""
+    from genekin.cli.search_view import show_search
+
+    with open_search(**given) as (kin, request, output):
+        if output.format == "html":
+            from genekin.cli.report_file import write_report
+
+            write_report(kin, request, output)
+            return
+        response = kin.coordinator.Search(request)
+    if output.format != "table":
         note(response.verdict)
         note_query(response.query)
         for line in response.notes:

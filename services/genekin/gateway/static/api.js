@@ -67,6 +67,7 @@ export const server = {
   call,
   search: (request, signal) => call("search", request, signal),
   explain: (request) => call("explain", request),
+  hasTable: () => true,
   table: async (method, request, format) =>
     (await post(`v1/${method}?format=${format}`, request)).blob(),
 };

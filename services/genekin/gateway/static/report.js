@@ -5,9 +5,12 @@ import { resultPage } from "./result/page.js";
 
 const saved = JSON.parse(document.getElementById("answers").textContent);
 
+const isSavedNode = (node) => !saved.nodes.some((other) => other.node === node);
+
 /** @type {import("./result/page.js").Source} */
 const file = {
   live: false,
+  lacksParalogs: saved.request.hide_paralogs,
   corpus: async () => saved.corpus,
   async search({ node, hide_paralogs }) {
     const result = saved.nodes.find((other) => other.node === node) ?? saved.report.search;
@@ -23,11 +26,16 @@ const file = {
     if (saved.explain) return saved.explain;
     throw Object.assign(new Error(saved.report.problems.explain.detail), { missingData: true });
   },
+  // Only the list that was asked for is saved as a table.
+  hasTable: (method, { node, hide_paralogs }) =>
+    method !== "search" || (isSavedNode(node) && hide_paralogs === saved.request.hide_paralogs),
   table: async (method, _request, format) =>
     Uint8Array.from(atob(saved.tables[method][format]), (byte) => byte.charCodeAt(0)),
 };
 
 route((place, signal) => {
-  const request = { ...saved.request, ...place.request };
+  const { node = saved.request.node, hide_paralogs = saved.request.hide_paralogs } = place.request;
+  const own_genes = saved.request.own_genes && isSavedNode(node);
+  const request = { ...saved.request, node, hide_paralogs, own_genes };
   return resultPage(file, { ...place, request }, signal);
 });

@@ -14,7 +14,7 @@ const LARGEST_FILE = 12e6;
  * @param {string} options.label
  * @param {string[]} [options.names] What the box starts with.
  * @param {() => string} options.species Whose names to expect; may be empty.
- * @param {(names: string[], replace: Function) => Promise<Node[]>} options.review Describes a list.
+ * @param {(names: string[], setNames: Function) => Promise<Node[]>} options.review Describes a list.
  * @param {(names: string[]) => void} [options.onDown] Takes the falling genes of a signed table.
  */
 export function geneListField({
@@ -41,41 +41,39 @@ export function geneListField({
     onchange: () => upload(picker.files[0]),
   });
   const status = h("div.reading", { "aria-live": "polite" });
-  /** The last text that was read, and what was made of it. */
+  /** The box's text when it was last read, the server's answer, and what was sent to get it. */
   let known;
   let timer;
   let turn = 0;
 
-  function set(genes, notes = []) {
+  function set(genes, answer = { notes: [] }) {
     box.value = genes.join("\n");
-    known = { text: box.value, genes, notes };
+    known = { ...answer, genes, text: box.value };
     refresh();
   }
 
-  /** Sends text or a file. A table that leaves a choice of columns comes back as a question. */
-  async function send(input) {
-    const answer = await call("read_gene_list", { ...input, species: species() });
-    if (answer.question) {
-      throw Object.assign(new Error(answer.question), { columns: answer.columns, input });
-    }
-    if (answer.down.length && !onDown) throw new Error("This list has two directions. Give one.");
-    return answer;
+  /** Sends text or a file. A table whose columns name different genes comes back as a question. */
+  async function send(sent) {
+    const answer = await call("read_gene_list", { ...sent, species: species() });
+    if (!answer.columns.length) return { ...answer, sent };
+    const question = "Several columns name different genes. Which is your list?";
+    throw Object.assign(new Error(question), { columns: answer.columns, sent });
   }
 
-  function accept({ genes, down, notes }) {
-    if (down.length) onDown(down);
-    set(genes, notes);
+  /** Reads a file, or a table in another way, and puts its names in the box. */
+  async function load(sent) {
+    const answer = await send(sent);
+    if (sent.signed) onDown(answer.down);
+    set(answer.genes, answer);
   }
 
   async function read() {
     const text = box.value;
     if (text === known.text) return known;
-    if (!text.trim()) return { genes: [], notes: [] };
+    if (!text.trim()) return { genes: [] };
     const answer = await send({ text });
-    if (text !== box.value) return read();
-    if (answer.down.length) accept(answer);
-    else known = { text, ...answer };
-    return known;
+    if (text === box.value) known = { ...answer, text };
+    return read();
   }
 
   /** Shows what `work` gives, unless the user has moved on by then. */
@@ -88,28 +86,41 @@ export function geneListField({
 
   function refresh() {
     return show(async () => {
-      const { genes, notes } = await read();
-      function replace(input, name) {
-        set(
-          genes.flatMap((gene) => (gene === input ? (name ?? []) : gene)),
-          notes,
-        );
+      const answer = await read();
+      if (!answer.genes.length) return null;
+      function setNames(genes) {
+        set(genes);
         box.focus();
       }
-      return genes.length > 0 && [await review(genes, replace), notes.map((note) => hint(note))];
+      return [
+        await review(answer.genes, setNames),
+        answer.notes.map((note) => hint(note)),
+        directionOffer(answer),
+      ];
     });
   }
 
-  function problem({ message, columns, input }) {
-    if (!columns) return failure(message);
-    const choose = (column) => show(async () => accept(await send({ ...input, column })));
-    return notice(
-      h("span", message),
+  const choices = (question, columns, choose) =>
+    notice(
+      h("span", question),
       h(
         "span.tools",
-        columns.map((column) => button(column, () => choose(column))),
+        columns.map((column) => button(column, () => show(() => load(choose(column))))),
       ),
     );
+
+  function directionOffer({ signed_columns, sent }) {
+    if (!onDown || !signed_columns?.length || sent.signed) return null;
+    return choices(
+      "To tell up from down, take each gene's direction from",
+      signed_columns,
+      (signed) => ({ ...sent, signed }),
+    );
+  }
+
+  function problem({ message, columns, sent }) {
+    if (!columns) return failure(message);
+    return choices(message, [...columns, "all"], (column) => ({ ...sent, column }));
   }
 
   function typed() {
@@ -118,7 +129,7 @@ export function geneListField({
   }
 
   function upload(file) {
-    if (file) show(async () => accept(await send({ content: await base64(file) })));
+    if (file) show(async () => load({ content: await base64(file) }));
     picker.value = "";
   }
 

@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { fill, h } from "../lib/dom.js";
 import { amendLink, go } from "../lib/link.js";
-import { nameProblems } from "../lib/problems.js";
+import { nameProblems, namesWith } from "../lib/problems.js";
 import { button, failure, field, hint, notice, select } from "../lib/widgets.js";
 import { count, integer, listed } from "../lib/words.js";
 import { examples } from "./examples.js";
@@ -25,7 +25,7 @@ export function formPage(corpus, request, error) {
     genes.refresh().then(down.refresh);
   }
 
-  async function reviewGenes(names, replace) {
+  async function reviewGenes(names, setNames) {
     const answer = await call("resolve", { species: species(), genes: names });
     if (!species()) {
       detected = answer.species;
@@ -34,13 +34,13 @@ export function formPage(corpus, request, error) {
     return [
       recognised(answer),
       otherSpecies(answer, useSpecies),
-      nameProblems(answer.query, replace),
+      fixes(answer, setNames),
     ];
   }
 
-  async function reviewDown(names, replace) {
+  async function reviewDown(names, setNames) {
     const answer = await call("resolve", { species: species() || detected, genes: names });
-    return [recognised(answer), nameProblems(answer.query, replace)];
+    return [recognised(answer), fixes(answer, setNames)];
   }
 
   const down = geneListField({
@@ -135,6 +135,9 @@ export function formPage(corpus, request, error) {
     corpusLine(corpus),
   );
 }
+
+const fixes = ({ query }, setNames) =>
+  nameProblems(query, (input, name) => setNames(namesWith(query, input, name)));
 
 const recognised = ({ species, query }) =>
   h("p.recognised", `${count(query.used.length, `${species} gene`)} recognised`);

@@ -64,6 +64,15 @@ export function nameProblems({ used, unused }, replace) {
   ];
 }
 
+/**
+ * A query's names, with `name` or nothing in place of `input`. They are taken from the server's
+ * answer, where a line of several names has been split and repeats are known.
+ */
+export const namesWith = ({ used, unused }, input, name, keep = () => true) =>
+  [...used, ...unused.filter(({ reason }) => reason !== "duplicate")]
+    .filter(keep)
+    .flatMap((gene) => (gene.input === input ? (name ?? []) : gene.input));
+
 function problem({ input, reason, candidates }, replace) {
   const use = (name) =>
     button(name, () => replace(input, name), { "aria-label": `Use ${name} for ${input}` });

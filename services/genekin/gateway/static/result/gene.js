@@ -28,9 +28,11 @@ export const geneButton = (search, gene, species) =>
 
 function openGene(search, gene, species) {
   const { source, corpus, result } = search;
-  const entry = geneEntry(gene.gene_id, corpus.species.find(({ name }) => name === species).taxon);
+  const { taxon, analyses } = corpus.species.find(({ name }) => name === species);
+  const entry = geneEntry(gene.gene_id, taxon);
   const hit = gene.evidence ? gene : result.hits.find(({ gene_id }) => gene_id === gene.gene_id);
   const request = { species, genes: [gene.gene_id] };
+  const found = source.live && source.call("orthologs", request);
   const section = (title, content) => h("section", h("h3", title), content);
   const dialog = h(
     "dialog.drawer",
@@ -54,9 +56,20 @@ function openGene(search, gene, species) {
       ),
       hit && section(`Rank ${integer(hit.rank)} in this search`, evidence(search, hit)),
       source.live && [
-        section("Likely functions", eventually(predictions(source, request), "Predicting")),
-        section("Orthologs", eventually(orthologs(source, request), "Looking up")),
-        section("Conserved partners", partners(source, request)),
+        analyses.includes("predict") &&
+          section("Likely functions", eventually(predictions(source, request), "Predicting")),
+        section("Orthologs", eventually(found.then(orthologsTable), "Looking up")),
+        section(
+          "Conserved partners",
+          eventually(
+            found.then(({ orthologs }) =>
+              orthologs.length
+                ? partners(source, request)
+                : nothing("Finding partners takes an ortholog."),
+            ),
+            "Looking up",
+          ),
+        ),
       ],
     ),
   );
@@ -109,8 +122,7 @@ async function predictions(source, request) {
   return table("Likely functions", columns, predictions, { pageSize: 5 });
 }
 
-async function orthologs(source, request) {
-  const { orthologs } = await source.call("orthologs", request);
+function orthologsTable({ orthologs }) {
   if (!orthologs.length) return nothing("It has no ortholog in this corpus.");
   const name = (row) => row.ortholog_symbol || row.ortholog_id;
   const columns = [

@@ -7,8 +7,8 @@ import { confidenceFigures } from "./verdict.js";
 
 /** @param {import("./page.js").Search} search */
 export function groupCards(search) {
-  const { request, result, nameOf } = search;
-  if (!request.split) return null;
+  const { result, nameOf } = search;
+  if (!result.groups.length) return null;
   const { groups, outliers } = result;
   const whole = groups.length === 1 && !outliers.length;
   const summary = whole

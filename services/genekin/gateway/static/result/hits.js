@@ -59,7 +59,7 @@ export function hitsCard(search) {
         oninput: (event) => draw(event.target.value),
       }),
       source.live && lengthChoice(search),
-      toggle("Hide paralogs", "hide_paralogs"),
+      !source.lacksParalogs && toggle("Hide paralogs", "hide_paralogs"),
       source.live && otherSpecies && toggle(`List ${result.node} genes`, "own_genes"),
     ),
     list,

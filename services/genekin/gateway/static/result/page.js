@@ -25,6 +25,8 @@ import { whyCards } from "./why.js";
  * @property {(request: object, signal: AbortSignal) => Promise<object>} search
  * @property {(request: object, signal: AbortSignal) => AsyncIterable<object>} report
  * @property {(request: object) => Promise<object>} explain
+ * @property {boolean} [lacksParalogs] They were hidden before it was saved.
+ * @property {(method: string, request: object) => boolean} hasTable
  * @property {(method: string, request: object, format: string) => Promise<BlobPart>} table
  * @property {(method: string, request: object) => Promise<object>} [call]
  */

@@ -1,7 +1,7 @@
 // The query as the search understood it. Genes can be added and removed here.
 
 import { fill, h } from "../lib/dom.js";
-import { nameProblems } from "../lib/problems.js";
+import { nameProblems, namesWith } from "../lib/problems.js";
 import { button, card, textButton, toast } from "../lib/widgets.js";
 import { count, geneName, integer } from "../lib/words.js";
 import { geneButton } from "./gene.js";
@@ -34,7 +34,7 @@ export function queryCard(search) {
         "The number is the gene's rank in a search that left it out. A large one is a poor fit.",
     },
     chips,
-    nameProblems(result.query, source.live && ((input, name) => replace(search, [input], name))),
+    nameProblems(result.query, source.live && ((input, name) => replace(search, input, name))),
     source.live && addForm(search),
   );
 }
@@ -42,7 +42,7 @@ export function queryCard(search) {
 function chip(search, gene) {
   const { source, result } = search;
   const name = geneName(gene);
-  const remove = () => replace(search, [gene.input, ...repeats(search)]);
+  const remove = () => replace(search, gene.input);
   return h(
     "li.chip",
     geneButton(search, gene, result.species),
@@ -54,20 +54,13 @@ function chip(search, gene) {
   );
 }
 
-/** Repeats go with a removed gene, or one of them would bring it back. */
-const repeats = ({ result }) =>
-  result.query.unused
-    .filter(
-      ({ reason, input }) =>
-        reason === "duplicate" && !result.query.used.some((gene) => gene.input === input),
-    )
-    .map(({ input }) => input);
-
-/** Searches again with `name`, or nothing, in place of `inputs`. */
-function replace({ request, change }, inputs, name) {
-  const edited = (names = []) =>
-    names.flatMap((old) => (inputs.includes(old) ? (name ?? []) : old));
-  change({ genes: edited(request.genes), down: edited(request.down) });
+/** Searches again with `name`, or nothing, in place of `input`. */
+function replace({ request, result, change }, input, name) {
+  const isDown = (gene) =>
+    gene.side ? gene.side === "down" : request.down?.some((entry) => entry.includes(gene.input));
+  const side = (down) => (gene) => Boolean(isDown(gene)) === down;
+  const edited = (keep) => namesWith(result.query, input, name, keep);
+  change({ genes: edited(side(false)), down: edited(side(true)) });
 }
 
 function addForm({ source, request, change }) {
@@ -85,6 +78,7 @@ function addForm({ source, request, change }) {
       const { genes } = await source.call("read_gene_list", {
         species: request.species,
         text: input.value,
+        column: "all",
       });
       change({ genes: [...request.genes, ...genes] });
     } catch (error) {

@@ -2,11 +2,11 @@
 
 import { h } from "../lib/dom.js";
 import { button, keyFigures, notice } from "../lib/widgets.js";
-import { count, integer, listed, percent, probability } from "../lib/words.js";
+import { integer, percent, probability } from "../lib/words.js";
 
 const SIGNIFICANT = 0.05;
 
-export const hasSignal = (confidence) => confidence?.p_value <= SIGNIFICANT;
+export const hasSignal = (confidence) => confidence?.p_value < SIGNIFICANT;
 
 /** @param {import("./page.js").Search} search */
 export function verdictCard(search) {
@@ -19,7 +19,7 @@ export function verdictCard(search) {
     rest && h("p", rest[0].toUpperCase() + rest.slice(1)),
     confidence && confidenceFigures(confidence),
     splitOffer(search),
-    refinement(search),
+
     notes.length > 0 &&
       h(
         "ul.notes",
@@ -43,16 +43,9 @@ export function confidenceFigures(confidence) {
 }
 
 function splitOffer({ source, request, result, change }) {
-  if (!result.looks_mixed || request.split) return null;
+  if (!source.live || !result.looks_mixed || request.split) return null;
   return notice(
-    h("span", "Your genes look like more than one group. A search for each may say more."),
-    source.live && button("Split into groups", () => change({ split: true })),
+    h("span", "Your genes look like more than one group."),
+    button("Split into groups", () => change({ split: true })),
   );
-}
-
-function refinement({ result, nameOf }) {
-  if (!result.refinement) return null;
-  const names = (ids) => (ids.length ? listed(ids.map(nameOf), 12) : count(0, "gene"));
-  const { dropped, added } = result.refinement;
-  return notice(`Refining the query dropped ${names(dropped)}, and added ${names(added)}.`);
 }
