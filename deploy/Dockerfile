@@ -1,8 +1,13 @@
 # One image for every service. From the repository's root:
 #   docker build -f deploy/Dockerfile -t genekin .
-# BASE can be any image with Python 3.11 or later, its venv module and useradd.
+# BASE can be any Debian or Ubuntu image with Python 3.11 or later and its venv module.
 ARG BASE=docker.io/library/python:3.11-slim
 FROM ${BASE}
+
+# DIAMOND finds the genes that resemble a protein sequence.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends diamond-aligner \
+    && rm -rf /var/lib/apt/lists/*
 
 RUN --mount=type=bind,target=/source \
     python3 -m venv /opt/genekin \

@@ -9,6 +9,7 @@ from google.protobuf.descriptor import FieldDescriptor as Field
 from genekin.base.errors import InputError
 from genekin.formats.proto_json import from_json, map_value, to_json
 from genekin.v1 import coordinator_pb2
+from genekin.v1.gene_list_pb2 import GeneListRequest
 from genekin.v1.ranking_pb2 import BatchRequest, Hit, SearchRequest
 
 METHODS = list(coordinator_pb2.DESCRIPTOR.services_by_name["Coordinator"].methods)
@@ -88,3 +89,10 @@ def test_null_is_unset_and_a_whole_float_is_an_integer():
 def test_a_wrong_request_names_its_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         from_json(text, BatchRequest)
+
+
+def test_bytes_are_base64_and_nothing_else():
+    assert from_json(b'{"content": "UFNN\\nQTE=\\n"}', GeneListRequest).content == b"PSMA1"
+    for text in ["PSMA1", "A,B,C,D", "é"]:
+        with pytest.raises(InputError, match="content must be base64"):
+            from_json(json.dumps({"content": text}).encode(), GeneListRequest)

@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 _SCALARS: dict[int, Json] = {
     Field.TYPE_STRING: {"type": "string"},
+    Field.TYPE_BYTES: {"type": "string", "format": "byte", "contentEncoding": "base64"},
     Field.TYPE_BOOL: {"type": "boolean"},
     Field.TYPE_INT32: {"type": "integer", "format": "int32"},
     Field.TYPE_UINT32: {"type": "integer", "minimum": 0},

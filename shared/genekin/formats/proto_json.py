@@ -103,6 +103,7 @@ def _encoder(descriptor: Descriptor) -> Callable[[Message], dict[str, Any]]:
 
 _SCALAR_CHECKS: dict[int, tuple[str, Callable[[Any], bool]]] = {
     Field.TYPE_STRING: ("text in quotes", lambda x: type(x) is str),
+    Field.TYPE_BYTES: ("base64 text", lambda x: type(x) is str),
     Field.TYPE_BOOL: ("true or false", lambda x: type(x) is bool),
     Field.TYPE_FLOAT: ("a number", lambda x: type(x) in (int, float)),
     Field.TYPE_DOUBLE: ("a number", lambda x: type(x) in (int, float)),
@@ -148,6 +149,12 @@ def _checked_value(value: Any, field: Field, path: str) -> Any:
     expected, fits = _SCALAR_CHECKS[field.type]
     if not fits(value):
         raise _mismatch(path, expected, value)
+    if field.type == Field.TYPE_BYTES:
+        try:
+            # The base64 command breaks its lines.
+            return base64.b64decode("".join(value.split()), validate=True)
+        except ValueError:
+            raise _mismatch(path, expected, value) from None
     return int(value) if field.type == Field.TYPE_INT32 else value
 
 
