@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.corpus.corpus import Species
 from genekin.corpus.names import UNKNOWN, Names
 
@@ -19,13 +20,12 @@ def own_rows(rows: pl.DataFrame, species: Species, path: Path) -> pl.DataFrame:
     found = [identify(species.names, *gene) for gene in genes.iter_rows()]
     genes = genes.with_columns(row=pl.Series(found, dtype=pl.Int32))
     unknown = genes.filter(pl.col("row") < 0)["gene_id"].unique(maintain_order=True)
-    examples = f"{', '.join(unknown.head(3)):.200}"
     rows = rows.join(genes.filter(pl.col("row") >= 0), keys, maintain_order="left")
     if rows.is_empty():
         raise InputError(
-            f"{path.name} names no gene of {species.name}. It has ids such as {examples or 'none'}, "
-            f"and {species.name} has {', '.join(species.genes.ids[:3])}. Check the file, or give a "
-            "`genes` table that lists both kinds."
+            f"{path.name} names no gene of {species.name}. Its ids are {examples(unknown)}, where "
+            f"{species.name} has {examples(species.genes.ids)}. Check the file, or give a `genes` "
+            "table that lists both kinds."
         )
     if "tax_id" in rows and rows["tax_id"].n_unique() > 1:
         # Symbols match across species, so another one's rows must not stay.
@@ -33,7 +33,7 @@ def own_rows(rows: pl.DataFrame, species: Species, path: Path) -> pl.DataFrame:
     if rows.height < total:
         species.info.notes.append(
             f"{path.name}: {total - rows.height:,} of {total:,} rows are about other species, or "
-            "about unknown or ambiguous genes" + (f" such as {examples}." if examples else ".")
+            "about unknown or ambiguous genes" + (f": {examples(unknown)}" if len(unknown) else ".")
         )
     return rows
 
@@ -53,6 +53,7 @@ def identify(names: Names, gene_id: str, symbol: str = "", synonyms: str = "") -
         (by_symbol, "symbol"),
         (by_symbol + by_synonym, "other_id"),
         (by_symbol, "alias"),
+        (by_synonym, "symbol"),
     ):
         if (
             len(meant := {row for match in matches if match.kind == kind for row in match.rows})

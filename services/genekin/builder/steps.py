@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from genekin.annotation import build as annotation
 from genekin.corpus.draft import Draft
 from genekin.merge import build as merge
 from genekin.orthology import build as orthology
@@ -14,5 +15,6 @@ STEPS: tuple[Callable[[Draft], None], ...] = (
     proteins.build,
     search.build,
     merge.build,
+    annotation.build,
     tfbs.build,
 )

@@ -80,6 +80,6 @@ def _hits(
     species = found.node if asked.own_genes else found.species
     hits = merged.hit_rows[: limits.QUERY_GENES]
     test.genes.CopyFrom(backends.gene_rows(species, hits))
-    test.background.CopyFrom(merged.eligible)
+    test.background.CopyFrom(merged.eligible_rows)
     cut = len(hits) < len(found.hits)
     return found.query, [f"Only the first {len(hits):,} hits were tested."] if cut else []

@@ -7,16 +7,9 @@ import polars as pl
 
 from genekin.formats.table import open_table
 
-_GAF = {
-    1: "gene_id",
-    2: "symbol",
-    3: "qualifier",
-    4: "go_id",
-    6: "evidence",
-    10: "synonyms",
-    12: "tax_id",
-}
-_GENE2GO = {0: "tax_id", 1: "gene_id", 2: "go_id", 3: "evidence", 4: "qualifier"}
+_GAF = {"gene_id": 1, "symbol": 2, "qualifier": 3, "go_id": 4, "evidence": 6, "synonyms": 10}
+_GAF_TAXON = 12
+_GENE2GO = {"tax_id": 0, "gene_id": 1, "go_id": 2, "evidence": 3, "qualifier": 4}
 _OPTIONAL = ("symbol", "synonyms", "qualifier", "evidence", "tax_id")
 _TERM = re.compile(r"\w+:\d+")
 
@@ -28,10 +21,10 @@ def read_go_annotations(path: Path) -> pl.DataFrame:
     """
     table = open_table(path)
     first = table.header
-    is_gaf = len(first) > max(_GAF) and _TERM.fullmatch(first[4])
-    if is_gaf or (len(first) > max(_GENE2GO) and first[0].isdecimal()):
-        places = _GAF if is_gaf else _GENE2GO
-        rows = table.cells(0, list(places)).rename(lambda place: places[int(place)])
+    if len(first) > _GAF_TAXON and _TERM.fullmatch(first[_GAF["go_id"]]):
+        rows = table.by_position({**_GAF, "tax_id": _GAF_TAXON})
+    elif len(first) >= len(_GENE2GO) and first[0].isdecimal():
+        rows = table.by_position(_GENE2GO)
     else:
         rows = table.select(["gene_id", "go_id"], _OPTIONAL)
     rows = rows.with_columns(pl.lit("").alias(name) for name in _OPTIONAL if name not in rows)

@@ -25,7 +25,7 @@ def read_gene2pubmed(path: Path) -> pl.DataFrame:
     """Each link once, as `tax_id` and `gene_id` in text and `pmid` as a number."""
     table = open_table(path)
     if len(table.header) == 3 and all(cell.isdecimal() for cell in table.header):
-        links = table.cells(0).select(tax_id="0", gene_id="1", pmid="2")
+        links = table.by_position({"tax_id": 0, "gene_id": 1, "pmid": 2})
     else:
         pmid = "pmid" if table.find("pmid") is not None else "PubMed_ID"
         links = table.select(["gene_id", pmid], ["tax_id"]).rename({pmid: "pmid"})
@@ -51,7 +51,7 @@ def read_descriptions(path: Path) -> pl.DataFrame:
             f"{path.name} needs columns named `gene_id` and `description`. "
             f"Its header has: {', '.join(table.header[:12]):.300}."
         )
-    return table.cells(1).select(gene_id=str(gene), text=str(text)).filter(pl.col("text") != "")
+    return table.by_position({"gene_id": gene, "text": text}, skip=1).filter(pl.col("text") != "")
 
 
 def _with_pmids(rows: pl.DataFrame, path: Path) -> pl.DataFrame:

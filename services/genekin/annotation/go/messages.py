@@ -8,6 +8,7 @@ from genekin.annotation.go.annotations import Annotations
 from genekin.annotation.go.enrichment import Enrichment, enrich, fold
 from genekin.base.arrays import Ints, Mask
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.corpus.corpus import Species
 from genekin.rpc.arrays import unpack
 from genekin.v1.annotation_pb2 import EnrichResponse, TermsRequest
@@ -54,8 +55,7 @@ def find_sets(species: Species, request: TermsRequest) -> EnrichResponse:
     response = find_terms(species, annotations, request)
     if unknown:
         response.notes.append(
-            f"Left out of the sets, unknown or ambiguous: {len(unknown):,} of {len(names):,} names, "
-            f"such as {', '.join(unknown[:5]):.200}."
+            f"Left out of the sets, unknown or ambiguous ({len(unknown):,}): {examples(unknown)}."
         )
     return response
 

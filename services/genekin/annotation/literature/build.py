@@ -37,7 +37,7 @@ def build_literature(draft: Draft) -> None:
         if path := entry.descriptions:
             rows = own_rows(read_descriptions(path), corpus.species[name], path)
             about.setdefault(name, []).append(rows.with_row_index(offset=len(texts)))
-            texts += rows["text"]
+            texts.extend(rows["text"])
 
     def matrix(name: str) -> Matrix:
         pairs = pl.concat(rows.select("row", "index") for rows in about[name])
@@ -76,7 +76,7 @@ def _papers(draft: Draft, wanted: set[int]) -> list[Abstract]:
     }
     if wanted or draft.manifest.abstracts:
         draft.corpus.info.notes.append(
-            f"`abstracts` has {len(found):,} of the {len(wanted):,} papers that `gene2pubmed` links."
+            f"`abstracts` has {len(found):,} of the {len(wanted):,} papers of `gene2pubmed`."
         )
     return sorted(found.values(), reverse=True)
 

@@ -82,8 +82,8 @@ def _describe_genes(
     documents = _documents(literature, request.genes.rows)
     if len(entries) < len(found):
         response.notes.append(
-            f"No abstract or description for {len(found) - len(entries):,} of {len(found):,} genes, "
-            "which are left out of the test."
+            f"No abstract or description for {len(found) - len(entries):,} of {len(found):,} "
+            "genes, which are left out of the test."
         )
     if request.near:
         _add_closeness(response, literature, genes, entries, documents, request.near)

@@ -12,6 +12,7 @@ from genekin.annotation.bits import Bits, pack_bits
 from genekin.annotation.literature.cohesion import LINKED_SHARE
 from genekin.annotation.matrices import Matrix
 from genekin.base.arrays import Floats
+from genekin.base.factorisation import principal_axes, unit_rows
 
 FACTORS = 300
 _BLOCK = 1024
@@ -61,14 +62,11 @@ def latent_vectors(weights: Matrix) -> Floats:
     basis = np.random.default_rng(0).standard_normal((weights.shape[0], width), np.float32)
     for _ in range(3):
         basis = weights @ (by_word @ basis)
-        values, axes = np.linalg.eigh(basis.T.astype(float) @ basis)
-        spanned = values > 1e-10 * values[-1]
+        values, axes = principal_axes(basis.astype(float), width)
+        spanned = values > 1e-10 * values[0]
         basis = basis @ (axes[:, spanned] / np.sqrt(values[spanned])).astype(np.float32)
-    projected = by_word @ basis
-    values, axes = np.linalg.eigh(projected.T @ projected)
-    vectors = basis @ (axes * np.sqrt(np.maximum(values, 0)))[:, -FACTORS:]
-    unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-    return unit
+    values, axes = principal_axes(by_word @ basis, FACTORS)
+    return unit_rows(basis @ (axes * np.sqrt(values)))
 
 
 def link_threshold(vectors: Floats) -> float:

@@ -10,6 +10,7 @@ from genekin.annotation.prediction.evaluation import precision_curve
 from genekin.annotation.prediction.heldout import withhold
 from genekin.annotation.prediction.predictor import Predictor
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.corpus.corpus import Corpus, Species
 from genekin.corpus.folder import Folder
 from genekin.formats.blast import read_blast
@@ -84,8 +85,8 @@ def _write_sequence(species: Species, path: Path, folder: Folder) -> None:
     known = (queries >= 0) & (subjects >= 0)
     if not known.any():
         raise InputError(
-            f"{path.name} has no hit between two genes of {species.name}. It has ids such as "
-            f"{', '.join(names[:3]):.200}. Name each protein by its gene."
+            f"{path.name} has no hit between two genes of {species.name}. Its ids are "
+            f"{examples(names)}. Name each protein by its gene."
         )
     if not known.all():
         species.info.notes.append(

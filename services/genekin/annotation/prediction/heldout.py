@@ -87,5 +87,7 @@ def calibrate(scores: Floats, right: Mask) -> Floats:
         starts.append(start)
     sizes = np.diff([*starts, len(order)])
     means = np.add.reduceat(np.array([scores, right], float)[:, order], starts, axis=1) / sizes
+    # Half a wrong guess more in each bin, so that no score is called certain.
+    means[1] *= sizes / (sizes + 0.5)
     means[1] = isotonic_regression(means[1], weights=sizes, increasing=False).x
     return means[:, ::-1]

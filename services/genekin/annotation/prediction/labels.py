@@ -33,7 +33,9 @@ class Labels:
         """The terms that are predicted, smallest first: the columns of `matrix`."""
         _, terms, sound = self.annotations.terms_of
         sizes = np.bincount(terms[sound], minlength=len(self._inside))
-        chosen = np.flatnonzero(self._inside & (sizes >= SMALLEST_TERM) & (sizes <= LARGEST_TERM))
+        # Where few genes are annotated, even the root would be small enough.
+        largest = min(LARGEST_TERM, np.count_nonzero(~self.unannotated) // 2)
+        chosen = np.flatnonzero(self._inside & (sizes >= SMALLEST_TERM) & (sizes <= largest))
         return chosen[np.argsort(sizes[chosen], kind="stable")]
 
     @cached_property

@@ -21,6 +21,12 @@ _NEEDS = {
     "association": "one-channel `studies` (counts, tpm or intensities)",
     "sequence": "`studies` and `protein_hits`",
 }
+_WHY_NONE = {
+    "network": "A gene gets no term if it has no expression or ortholog, or no annotated neighbour.",
+    "association": "A gene gets no term if it is expressed in too few samples or in all of them, "
+    "or if no term is enriched among its neighbours. Try the method network.",
+    "sequence": "A gene gets no term if none passes the learned cutoff. Try the method network.",
+}
 
 
 def predict(predictor: Predictor, genes: Ints, request: PredictRequest) -> PredictResponse:
@@ -53,6 +59,8 @@ def predict(predictor: Predictor, genes: Ints, request: PredictRequest) -> Predi
         for row, similarity in found.nearest:
             add_voter(gene_id=ids[row], symbol=symbols[row], similarity=similarity)
     response.without_predictions.extend(ids[gene] for gene in without)
+    if without:
+        response.notes.append(_WHY_NONE[method])
     if request.unannotated:
         response.notes.append(
             "Precision was measured on annotated genes. Those with no annotation tend to be "

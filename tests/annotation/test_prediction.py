@@ -1,0 +1,150 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from scipy.stats import entropy
+
+from genekin.annotation.bits import pack_bits
+from genekin.annotation.prediction import association, sequence
+from genekin.annotation.prediction.evaluation import evaluate
+from genekin.annotation.prediction.heldout import Guesses, calibrate, path_lengths
+from genekin.annotation.prediction.predictor import METHODS, Predictor
+from genekin.base.arrays import SparseRows
+from genekin.base.errors import InputError, MissingDataError
+from genekin.corpus.folder import Folder
+from genekin.corpus.studies import Study
+from genekin.corpus.versions import open_corpus
+from genekin.v1.corpus_pb2 import StudyInfo
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_unannotated_gene_gets_its_modules_most_specific_term(planted, method):
+    predictions = planted.predict(["m3_0"], method=method).predictions
+    best = predictions[0]
+    assert (best.gene_id, best.id, best.known) == ("m3_0", "GO:3", False)
+    assert best.precision > 0.5
+    assert "GO:53" not in [found.id for found in predictions]
+    assert {voter.gene_id[:3] for voter in best.neighbours} == {"m3_"}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_gene_is_not_its_own_neighbour(planted_path, method):
+    corpus = open_corpus(planted_path)
+    genes = np.arange(240)
+    rows, similarity = Predictor(corpus, corpus.species["a"]).method(method).neighbours(genes)
+    assert similarity.any(axis=1).all()
+    assert not similarity[rows == genes[:, None]].any()
+
+
+def test_known_terms_are_marked_or_left_out(planted):
+    assert planted.predict(["m3_1"]).predictions[0].known
+    assert "GO:3" not in [p.id for p in planted.predict(["m3_1"], new_only=True).predictions]
+
+
+def test_every_unannotated_gene_is_predicted(planted):
+    found = planted.predict(unannotated=True, top=1).predictions
+    assert {(p.gene_id, p.id) for p in found} == {(f"m{n}_0", f"GO:{n}") for n in range(12)}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_evaluation_finds_planted_terms_and_nothing_in_shuffled_ones(planted, planted_path, method):
+    results = {r.cutoff: r for r in planted.evaluate_prediction(method=method).results}
+    assert results["best"].f > 0.9 > 0.3 > results["frequency"].f
+    assert results["best"].distance < results["frequency"].distance
+
+    # Were withheld annotations to reach training, shuffled ones would be found again too.
+    corpus = open_corpus(planted_path)
+    predictor = Predictor(corpus, corpus.species["a"])
+    labels = predictor.labels["biological_process"]
+    indptr, terms, sound = labels.annotations.terms_of
+    shuffled = csr_array((sound, terms, indptr))[np.random.default_rng(0).permutation(240)]
+    terms_of = SparseRows(shuffled.indptr, shuffled.indices, shuffled.data)
+    labels = replace(labels, annotations=replace(labels.annotations, terms_of=terms_of))
+    chance = evaluate(predictor.method(method), labels, labels.genes)
+    assert chance["best"].f < chance["frequency"].f + 0.05
+
+
+def test_weights_carry_over_to_another_species(planted):
+    found = planted.evaluate_prediction(species="b", method="sequence", weights_from="a")
+    assert (found.species, found.weights_from) == ("b", "a")
+    assert found.results[0].f > 0.9
+
+
+def test_bad_requests_name_the_cause(planted, kin):
+    with pytest.raises(InputError, match="not both"):
+        planted.predict(["m0_1"], unannotated=True)
+    with pytest.raises(InputError, match="network, association, sequence"):
+        planted.predict(["m0_1"], method="msgr")
+    with pytest.raises(InputError, match="needs the method sequence"):
+        planted.evaluate_prediction(weights_from="b")
+    with pytest.raises(MissingDataError, match="protein_hits"):
+        kin.predict(["TP53"], species="human", method="sequence")
+
+
+def test_association_scores_equal_the_formula_on_shared_samples(tmp_path):
+    rng, studies = np.random.default_rng(0), []
+    for place, rows in enumerate([np.arange(30), np.arange(10, 40)]):
+        logged = rng.normal(8, 2, (30, 70))
+        Study.write(Folder(tmp_path / str(place)), rows, logged, [""] * 70)
+        studies.append(Study(StudyInfo(samples=70), Folder(tmp_path / str(place))))
+    levels = association.normalise(studies, association.sample_quantiles(studies[0]), 40)
+    expressed = np.unpackbits(levels.expressed.view(np.uint8), axis=1, bitorder="little")[:, :140]
+    measured = (levels.sums[0] > 0).repeat(70, axis=1)
+    genes = np.arange(len(levels.rows))
+    plain = np.zeros((len(genes), len(genes)))
+    for a, b in product(genes, genes):
+        shared = measured[a] & measured[b]
+        x, y = expressed[a, shared], expressed[b, shared]
+        if a != b and (x & y).any():
+            r = np.corrcoef(levels.centred[[a, b]][:, shared])[0, 1]
+            information = np.log2((x & y).mean() / (x.mean() * y.mean()))
+            plain[a, b] = max(information, 0) * (x == y).mean() ** 2 * (x & y).sum() * r**2
+    assert len(genes) > 20
+    np.testing.assert_allclose(association.pair_scores(levels, genes), plain, rtol=1e-3, atol=1e-6)
+
+
+def test_mutual_information_equals_the_formula_on_shared_samples():
+    bins = np.random.default_rng(0).choice(4, (12, 150), p=[0.1, 0.3, 0.3, 0.3]) - 1
+    packed = pack_bits(bins[:, None] == np.arange(3)[:, None]).reshape(36, -1)
+    found = sequence.mutual_information(packed)
+    for a in range(12):
+        for b, information in zip(found.columns(a), found.values(a), strict=True):
+            joint, _, _ = np.histogram2d(bins[a], bins[b], bins=np.arange(4) - 0.5)
+            plain = entropy(joint.sum(0)) + entropy(joint.sum(1)) - entropy(joint.ravel())
+            assert information == pytest.approx((a != b) * plain / np.log(3), abs=1e-6)
+
+
+def test_blast_similarity_is_capped_symmetric_and_best_of_each_pair():
+    hits = np.array([[0, 0, 1, 0, 2], [0, 1, 0, 2, 3]])
+    found = sequence.blast_similarity(*hits, np.array([0, 1e-20, 1e-50, 0, 10]), 4)
+    assert (found.columns(0).tolist(), found.values(0).tolist()) == ([2, 1], [1, 0.25])
+    assert (found.columns(1).tolist(), found.columns(3).tolist()) == ([0], [])
+
+
+def test_attachment_is_similarity_within_over_similarity_outward():
+    matrix = csr_array(np.array([[0, 0.5, 0.25], [0.5, 0, 0], [0.25, 0, 0]]))
+    labels = csr_array(np.array([[True], [True], [False]]))
+    assert sequence.attachment((matrix.indptr, matrix.indices, matrix.data), labels) == [4]
+
+
+def test_accuracy_averages_precision_over_the_genes_with_a_prediction():
+    guesses = Guesses(
+        np.array([[0.9, 0.8], [0.1, 0]]), np.array([[0, 3], [0, 0.0]]), np.array([2, 4])
+    )
+    assert guesses.accuracy(0.5) == pytest.approx((0.5, 0.25, 1 / 3, 0.5, 1.5))
+    assert guesses.best().f == pytest.approx(0.5)
+
+
+def test_path_lengths_run_up_and_down():
+    edges = csr_array(([1, 1, 1], ([1, 2, 3], [0, 0, 2])), (5, 5))
+    lengths = path_lengths(edges + edges.T, np.arange(5)[:, None] == 1)
+    np.testing.assert_array_equal(lengths[:, 0], [1, 0, 2, 3, np.nan])
+
+
+def test_calibration_recovers_the_true_precision():
+    rng = np.random.default_rng(0)
+    scores = rng.random(20_000)
+    curve = calibrate(scores, rng.random(20_000) < scores**2)
+    assert np.interp([0.3, 0.6, 0.9], *curve) == pytest.approx([0.09, 0.36, 0.81], abs=0.04)
