@@ -12,6 +12,7 @@ from genekin.base.errors import InputError
 from genekin.base.progress import Progress, silent
 from genekin.builder.catalogue import Catalogue
 from genekin.builder.links import Links, read_links
+from genekin.builder.quality import check_shared_ids, measure_agreement
 from genekin.builder.species_tree import parse_tree, to_newick
 from genekin.builder.steps import STEPS
 from genekin.builder.studies import SpeciesStudies, read_studies
@@ -35,6 +36,11 @@ def build_corpus(manifest_path: Path, out: Path, progress: Progress = silent) ->
         info = _write_data(manifest, staging, progress)
         info.tree = to_newick(tree)
         draft = Draft(manifest, Corpus(staging.path, info), progress)
+        progress("Comparing studies")
+        for species in draft.corpus.expressed:
+            if manifest.species[species.name].genes is None:
+                check_shared_ids(species)
+            measure_agreement(species)
         for step in STEPS:
             step(draft)
         progress("Publishing")

@@ -31,10 +31,11 @@ class Links:
 
 
 def read_links(entry: OrthologEntry, manifest: Manifest, catalogues: dict[str, Catalogue]) -> Links:
-    groups = read_orthologs(entry.path, entry.sheet)
+    groups = read_orthologs(entry.path, entry.sheet, [*entry.species, *(entry.labels or ())])
     first, second = (catalogues[name] for name in entry.species)
     taxa = [manifest.species[name].taxon for name in entry.species]
-    sides = [groups.members[label] for label in _choose_sides(groups, entry, taxa, first, second)]
+    labels = _choose_sides(groups, entry, taxa, first, second)
+    sides = [groups.members[label] for label in labels]
     if groups.unordered:
         sides = _turn_reversed_rows(*sides, first=first, second=second)
     sides = [side.filter(pl.any_horizontal(pl.col(_names(side)) != "")) for side in sides]
@@ -48,8 +49,11 @@ def read_links(entry: OrthologEntry, manifest: Manifest, catalogues: dict[str, C
     merged = pairs.group_by("first", "second").agg(pl.col("support").max())
     kept = _near_best(merged) if groups.format == "BLAST" else merged
 
-    note = f"{entry.path.name} ({groups.format}): {counted(len(kept), 'pair')} of "
-    note += f"{first.species} and {second.species} genes."
+    linked = " and ".join(
+        name if name == label else f"{name} ({label:.60})"
+        for name, label in zip(entry.species, labels, strict=True)
+    )
+    note = f"{entry.path.name}, read as {groups.format}: {counted(len(kept), 'pair')} of {linked}."
     if repeats := len(pairs) - len(merged):
         note += f" Merged {counted(repeats, 'repeated pair')}."
     if distant := len(merged) - len(kept):

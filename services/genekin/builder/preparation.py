@@ -8,7 +8,7 @@ from genekin.base.arrays import Floats, Ints
 from genekin.base.errors import InputError
 from genekin.base.wording import counted, examples
 from genekin.builder.catalogue import Catalogue
-from genekin.builder.values import TRANSFORMS, infer_kind, to_logs
+from genekin.builder.values import TRANSFORMS, doubt_kind, infer_kind, lift_floor, to_logs
 from genekin.corpus.folder import Folder
 from genekin.corpus.names import AMBIGUOUS, UNKNOWN
 from genekin.corpus.studies import CONCORDANT, Study, paired_correlations
@@ -37,6 +37,27 @@ class _Rows:
         return np.flatnonzero(np.diff(self.genes, prepend=-1))
 
 
+def drop_empty_samples(matrix: Matrix) -> None:
+    if matrix.probes and not matrix.ids:
+        raise UnusableStudyError(
+            "its table is empty, as is usual for RNA-seq. GEO has the counts in the series' "
+            "supplementary files"
+        )
+    used = ~np.isnan(matrix.values).all(axis=0)
+    if matrix.kind == "counts":
+        used &= (matrix.values > 0).any(axis=0) | (matrix.values < 0).any(axis=0)
+    if empty := [
+        name for name, full in zip(matrix.samples, used, strict=True) if name and not full
+    ]:
+        matrix.notes.append(f"Left out {counted(len(empty), 'empty sample')}: {examples(empty)}.")
+    matrix.keep_samples(np.flatnonzero(used).tolist())
+    if len(matrix.samples) < 2:
+        fix = "" if matrix.name else ". Files of one sample each are joined if one glob lists them"
+        raise UnusableStudyError(
+            f"it has {counted(len(matrix.samples), 'usable sample')}, too few to correlate{fix}"
+        )
+
+
 def prepare(
     matrix: Matrix, genes: Ints, catalogue: Catalogue, folder: Folder
 ) -> tuple[StudyInfo, list[str]]:
@@ -45,9 +66,11 @@ def prepare(
     info.values = matrix.kind or infer_kind(matrix.values, matrix.source)
     info.values_inferred = matrix.kind is None
     info.transform = TRANSFORMS[info.values]
-    logged, samples = _usable_samples(
-        to_logs(matrix.values, info.values, matrix.source), matrix, info
-    )
+    logged = to_logs(matrix.values, info.values, matrix.source)
+    doubt = doubt_kind(matrix.values, info.values)
+    info.notes.extend(filter(None, [doubt, lift_floor(logged, info.values)]))
+    samples = [matrix.sample_titles.get(name) or name for name in matrix.samples]
+    samples = [title or f"sample {number}" for number, title in enumerate(samples, 1)]
 
     varies = np.fmax.reduce(logged, axis=1) - np.fmin.reduce(logged, axis=1) > _CONSTANT
     info.unknown_rows = int((genes == UNKNOWN).sum())
@@ -65,23 +88,6 @@ def prepare(
     if info.repeated_rows:
         _write_probes(folder / "probes", rows, logged, matrix, info)
     return info, rows.gene_ids
-
-
-def _usable_samples(logged: Floats, matrix: Matrix, info: StudyInfo) -> tuple[Floats, list[str]]:
-    used = ~np.isnan(logged).all(axis=0)
-    names = np.array(matrix.samples, object)
-    if empty := [name for name in names[~used] if name]:
-        info.notes.append(f"Left out {counted(len(empty), 'empty sample')}: {examples(empty)}.")
-    if used.sum() < 2:
-        raise UnusableStudyError(
-            f"it has {counted(int(used.sum()), 'sample')}, and coexpression needs several. "
-            "Give files of one sample each as one glob, and they are joined"
-        )
-    titles = [
-        matrix.sample_titles.get(name) or name or f"sample {number}"
-        for number, name in enumerate(names[used], 1)
-    ]
-    return (logged if used.all() else logged[:, used]), titles
 
 
 def _order_rows(

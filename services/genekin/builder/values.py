@@ -13,6 +13,12 @@ TRANSFORMS = {
     "log_ratio": "log ratios as given",
 }
 
+# Logs of real measurements stay below the first; real measurements reach past the second.
+_LARGEST_LOG, _SMALLEST_PEAK = 30, 100
+_SAMPLED_VALUES = 200_000
+# In log units, between a floor and the lowest measured value.
+_FLOOR_GAP = 3
+
 
 def to_logs(values: Floats, kind: str, source: str) -> Floats:
     if kind.startswith("log_"):
@@ -30,4 +36,67 @@ def to_logs(values: Floats, kind: str, source: str) -> Floats:
 
 
 def infer_kind(values: Floats, source: str) -> str:
-    raise InputError(f"Set `values` for {source}.")
+    """What the values are, by their range and shape. Refuses where a wrong guess would do harm."""
+    seen = _sample(values)
+    low, lower, median, upper, high = np.quantile(seen, [0.01, 0.25, 0.5, 0.75, 0.99])
+    negative, zero = np.mean(seen < 0), np.mean(seen == 0)
+    whole = np.mean(seen % 1 == 0)
+    if _looks_linear(seen):
+        totals = np.nansum(values, axis=0)
+        if negative or not (zero or whole == 1) or low > _SMALLEST_PEAK:
+            return "intensity"
+        if np.allclose(totals, 1e6, rtol=0.02):
+            return "tpm"
+        return "counts" if whole == 1 or np.median(totals) > 3e6 else "tpm"
+    # Ratios that were never logged crowd around 1.
+    ratios = not negative and lower > 0.4 and 0.7 < median < 1.4 and upper < 2.5
+    if high < _LARGEST_LOG and (whole < 1 or negative) and not ratios:
+        centred = negative > 0.2 and abs(median) < 0.6 and upper - lower < 3
+        return "log_ratio" if centred else "log_intensity"
+    raise InputError(
+        f"Cannot tell what the values of {source} are: most run from {low:.3g} to {high:.3g}, "
+        f"with a median of {median:.3g}. Set its `values` to one of {', '.join(TRANSFORMS)}; "
+        "intensity suits any values that are not logs yet."
+    )
+
+
+def doubt_kind(values: Floats, kind: str) -> str:
+    """Why the values do not look like what they are said to be, or ""."""
+    seen = _sample(values)
+    if kind.startswith("log_") and _looks_linear(seen):
+        return f"The values are said to be {kind}, but look too large for logs. Check `values`."
+    if not kind.startswith("log_") and seen.max(initial=0) < _LARGEST_LOG and (seen % 1).any():
+        return f"The values are said to be {kind}, but look like logs. Check `values`."
+    return ""
+
+
+def lift_floor(logged: Floats, kind: str) -> str:
+    """Mend, in place, a far lower value that stands for "not expressed". Returns a note, or "".
+
+    log2(0 + 1e-10) is -33.2. Left there, being on or off would be all that the study says.
+    """
+    lowest = np.fmin.reduce(logged, axis=None)
+    floor = logged == lowest
+    count = np.count_nonzero(floor)
+    others = logged[logged > lowest] if count > 2 and kind.startswith("log_") else np.empty(0)
+    if not others.size or others.min() - lowest < _FLOOR_GAP:
+        return ""
+    # A ratio has no lower limit of detection, so there the value can only mean "no measurement".
+    raised = np.nan if kind == "log_ratio" else np.quantile(others, 0.01, method="lower")
+    logged[floor] = raised
+    treatment = "read as missing" if kind == "log_ratio" else f"raised to {raised:.3g}"
+    return f"{count:,} values lie on a floor of {lowest:.4g}, and are {treatment}."
+
+
+def _sample(values: Floats) -> Floats:
+    rows = values[:: values.size // _SAMPLED_VALUES + 1]
+    rows = values if np.isnan(rows).all() else rows
+    return np.asarray(rows[~np.isnan(rows)])
+
+
+def _looks_linear(seen: Floats) -> bool:
+    """A long upper tail that runs on from the bulk, and is not one stray row."""
+    large = seen[seen > _LARGEST_LOG]
+    if not (large > _SMALLEST_PEAK).any() or seen.mean() < 1.1 * np.median(seen):
+        return False
+    return 4 * len(large) > len(seen) or 500 * int(np.sum(large < _SMALLEST_PEAK)) > len(seen)

@@ -99,6 +99,8 @@ class StudyEntry(_Entry):
     platform: File | None = None
     samples: File | None = None
     genes_in: Literal["rows", "columns"] | None = None
+    # For compendia: a file that would stop the build is reported and left out.
+    skip_unusable: bool = False
     # Workbooks.
     sheet: str = ""
     # AnnData: the cell annotation to pool by, and the matrix to read.

@@ -108,14 +108,12 @@ def _claim(out: Path) -> None:
 
 
 def _content_hash(info: CorpusInfo, files: object) -> str:
-    """Equal data gives an equal version, however its files were named, saved or described."""
-    content = CorpusInfo(name=info.name, tree=info.tree, species=info.species)
-    for species in content.species:
-        species.ClearField("notes")
-        for study in species.studies:
-            study.ClearField("notes")
-            study.ClearField("values_inferred")
-    described = json.dumps([FORMAT, MessageToDict(content), files], sort_keys=True)
+    """Equal data gives an equal version, however its files were saved."""
+    species = [
+        [one.name, one.taxon, [[s.name, s.title, list(s.tags), s.values] for s in one.studies]]
+        for one in info.species
+    ]
+    described = json.dumps([FORMAT, info.name, species, files], sort_keys=True)
     return hashlib.sha256(described.encode()).hexdigest()[:16]
 
 

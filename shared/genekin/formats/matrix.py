@@ -1,7 +1,8 @@
 """A table of expression values: plain, PCL, GCT, featureCounts, HTSeq or STAR."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
@@ -15,11 +16,17 @@ from genekin.formats.numbers import MISSING, is_missing, to_numbers
 from genekin.formats.table import Table
 
 # Columns that describe a gene, although they may hold numbers.
-_ID_COLUMN = re.compile(r"(ncbi|entrez)(gene)?(ids?)?|geneid|id|idref|probe(set)?id|locuslink")
+_ID_COLUMN = re.compile(
+    r"(ncbi|entrez)(gene)?(ids?)?|gene(ids?)?|id|idref|probe(set)?id|locuslink(id)?"
+)
 _OTHER_COLUMN = re.compile(
     r"g(weight|order)|chr(om(osome)?)?|seqnames?|(gene|tx)?(start|end|stop)(position|bp)?|strand"
-    r"|(gene|transcript|effective|exon)?(length|width)|gc(content)?|name|description|gi"
+    r"|(gene|transcript|eff(ective)?|exon)?(length|width)|gc(content)?|name|description|gi"
     r"|basemean|log2?f(old)?c(hange)?|lfcse|p(adj|value)|adjpval|qvalue|fdr"
+)
+# What stands in a header above the genes.
+_CORNER = re.compile(
+    r"^$|^[a-z _.]*(gene|id|name|orf|probe|symbol|locus|time|sample)[a-z _.]*$", re.I
 )
 # Rows that counting tools and clustering programs add.
 _SUMMARY_ROW = (
@@ -52,24 +59,66 @@ class Matrix:
     def ids(self) -> list[str]:
         return next(iter(self.labels.values()))
 
+    def keep_samples(self, places: list[int]) -> None:
+        if len(places) < len(self.samples):
+            self.samples = [self.samples[place] for place in places]
+            self.values = self.values[:, places]
+
+    def transposed(self) -> "Matrix":
+        notes = [*self.notes, "The samples are in rows."]
+        labels = {"header": self.samples}
+        return replace(self, labels=labels, samples=self.ids, values=self.values.T, notes=notes)
+
 
 def is_id_column(title: str) -> bool:
     return _ID_COLUMN.fullmatch(column_key(title)) is not None
 
 
+def are_numbers(cells: Sequence[str]) -> bool:
+    sample = [cell for cell in cells[:: len(cells) // 200 + 1] if cell]
+    return 2 * sum(is_number(cell.split("///")[0].strip()) for cell in sample) > len(sample)
+
+
+def label_columns(
+    cells: pl.DataFrame, header: Sequence[str], places: Iterable[int]
+) -> dict[str, list[str]]:
+    """The first column and those that may name genes; positions would pass for Entrez ids."""
+    labels: dict[str, list[str]] = {}
+    for place in places:
+        names, title = cells[str(place)].to_list(), header[place]
+        if any(names) and (place == 0 or is_id_column(title) or not are_numbers(names)):
+            labels[title if title and title not in labels else f"column {place + 1}"] = names
+    return labels
+
+
 def read_matrix(table: Table) -> Matrix:
-    first_rows = [row[0] for row in table.head[:4]]
-    if first_rows[0] == "N_unmapped" and len(table.header) == 4:
+    header, keys = table.header, [column_key(title) for title in table.header]
+    if header[0] == "N_unmapped" and len(header) == 4:
         return _star_counts(table)
-    if len(table.header) == 2 and is_number(table.header[1]):
-        return _read(table, ["gene", table.name], 0)
     if (sizes := _gct_sizes(table)) is not None:
         row_fields, column_fields = sizes
-        return _read(table, table.header, 1 + column_fields, described=row_fields)
-    matrix = _read(table, table.header, 1)
-    if [column_key(title) for title in table.header[:3]] == ["geneid", "chr", "start"]:
+        return _read(table, header, 1 + column_fields, described=row_fields)
+    if _lacks_header(header):
+        matrix = _read(table, ["gene", *(f"sample {n}" for n in range(1, len(header)))], 0)
+        matrix.notes += ["The first row is read as a gene, not as a header."] * (len(header) > 2)
+        return matrix
+    matrix = _read(table, header, 1)
+    if keys[:3] == ["geneid", "chr", "start"]:
         matrix.kind = "counts"
+    elif "tpm" in keys and {"estcounts", "numreads", "expectedcount", "fpkm"} & set(keys):
+        # kallisto, Salmon, RSEM and StringTie measure one sample in several units.
+        matrix.keep_samples([matrix.samples.index(header[keys.index("tpm")])])
+        matrix.kind = "tpm"
     return matrix
+
+
+def _lacks_header(first: list[str]) -> bool:
+    """Samples may be named by numbers too, but times and doses ascend."""
+    numbers = [cell for cell in first[1:] if is_number(cell)]
+    if not numbers or not all(map(_may_be_number, first[1:])) or _CORNER.search(first[0]):
+        return False
+    order = [float(re.match(r"-?\d*", cell)[0].rstrip("-") or 0) for cell in numbers]  # type: ignore[index]
+    return len(first) == 2 or order != sorted(order) or not any(order)
 
 
 def _star_counts(table: Table) -> Matrix:
@@ -78,7 +127,8 @@ def _star_counts(table: Table) -> Matrix:
     _, first, second = np.nansum(matrix.values, axis=0)
     column = 1 if first > 4 * second else 2 if second > 4 * first else 0
     matrix.notes.append(f"Read STAR's {matrix.samples[column]} counts.")
-    matrix.values, matrix.samples, matrix.kind = matrix.values[:, [column]], [table.name], "counts"
+    matrix.keep_samples([column])
+    matrix.kind = "counts"
     return matrix
 
 
@@ -124,26 +174,13 @@ def _read(table: Table, header: list[str], skip: int, described: int = 0) -> Mat
     if values.dtype.kind != "f":
         values = values.astype(np.float64)
     values[np.isinf(values)] = np.nan
-    labels = {
-        header[place] or f"column {place + 1}": frame[str(place)].to_list()
-        for place in text
-        if _may_name_genes(frame[str(place)], header[place], place)
-    }
+    labels = label_columns(frame, header, text)
     if not labels:
         raise InputError(f"{table.name} has no column of gene names. Put them in the first column.")
     counted_by_htseq = any(name.startswith("__") for name in summaries)
     titles = [header[place] for place in samples]
     kind = "counts" if counted_by_htseq else None
     return Matrix(table.name, labels, titles, values, kind, notes=notes)
-
-
-def _may_name_genes(cells: pl.Series, title: str, place: int) -> bool:
-    """Not row numbers or positions, which would pass for Entrez ids."""
-    numbers = cells.cast(pl.Float64, strict=False)
-    if is_id_column(title) or 2 * numbers.count() <= (cells != "").sum():
-        return bool((cells != "").any())
-    row_numbers = numbers.max() is not None and numbers.max() <= len(cells) and not title  # type: ignore[operator]
-    return place == 0 and not row_numbers
 
 
 def _parse(

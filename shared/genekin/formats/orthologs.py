@@ -1,6 +1,7 @@
 """Ortholog tables of every format, as groups of genes. A pair is a group of two."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from genekin.formats.table import Table, open_table
 
 MAX_EVALUE = 1e-5
 _SCORES = ["score", "support", "bit score", "bits", "confidence", "weight", "identity"]
+_PAIR_TITLE = re.compile(r"[a-z]*(gene|species|symbol|protein|ortholog)[a-z]*[12]?|[a-z]{3,}id")
 _BIOMART = re.compile(r"(.*?)(?:ensembl)?(?:gene(?:stableid|id|name)|associatedgenename)")
 
 
@@ -29,7 +31,8 @@ class Groups:
     unordered: bool = False
 
 
-def read_orthologs(path: Path, sheet: str = "") -> Groups:
+def read_orthologs(path: Path, sheet: str = "", species: Sequence[str] = ()) -> Groups:
+    """`species` are names that would mark a first row as a header."""
     table = open_table(path, sheet)
     if len(table.header) < 2:
         raise InputError(f"{path.name} has one column. Orthologs need one for each species.")
@@ -39,7 +42,7 @@ def read_orthologs(path: Path, sheet: str = "") -> Groups:
     for read in (_alliance, _compara, _biomart, _inparanoid, _homologene, _orthofinder):
         if groups := read(table):
             return groups
-    return _pair_table(table)
+    return _pair_table(table, species)
 
 
 def _pairs(kind: str, names: pl.DataFrame, support: pl.Series | None) -> Groups:
@@ -143,16 +146,14 @@ def _orthofinder(table: Table) -> Groups | None:
     return Groups("OrthoFinder", members)
 
 
-def _pair_table(table: Table) -> Groups:
-    """A header, if there is one, is just a pair whose genes nobody knows."""
+def _pair_table(table: Table, species: Sequence[str]) -> Groups:
+    """Two columns of genes and perhaps one of scores, with or without a header."""
     score = table.find(*_SCORES)
     if score is None and len(table.header) == 3 and _shaped(table, "..n"):
         score = 2
-    headed = (
-        not any(re.search(r"\d", cell) for cell in table.header)
-        or (score is not None and not is_number(table.header[score]))
-        or any(re.search(r"gene|species|id$", column_key(cell)) for cell in table.header)
-    )
+    headed = score is not None and not is_number(table.header[score])
+    headed |= any(column_key(cell) in map(column_key, species) for cell in table.header)
+    headed |= any(_PAIR_TITLE.fullmatch(column_key(cell)) for cell in table.header)
     cells = table.cells(int(headed))
     titles = table.header if headed and len(set(table.header)) == len(table.header) else []
     names = cells.select(

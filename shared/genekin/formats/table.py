@@ -11,7 +11,7 @@ import polars as pl
 
 from genekin.base.errors import InputError
 from genekin.formats.layout import Row, column_key, find_separator, find_start, split_rows
-from genekin.formats.text import read_bytes, read_start, to_utf8
+from genekin.formats.text import read_bytes, to_utf8
 from genekin.formats.workbook import is_workbook, read_sheets
 
 _HEAD_ROWS = 40
@@ -84,10 +84,14 @@ class Table(ABC):
         return start
 
 
+def is_binary_table(start: bytes) -> bool:
+    return start.startswith(_PARQUET) or is_workbook(start)
+
+
 def open_table(path: Path, sheet: str = "") -> Table:
-    if read_start(path, len(_PARQUET)) == _PARQUET:
-        return _ParquetTable(path)
     content = read_bytes(path)
+    if content.startswith(_PARQUET):
+        return _ParquetTable(content, path.name)
     if not is_workbook(content):
         return TextTable(to_utf8(content, path.name), path.name)
     sheets = read_sheets(content, path.name, sheet)
@@ -184,14 +188,17 @@ class _SheetTable(Table):
 
 
 class _ParquetTable(Table):
-    def __init__(self, path: Path) -> None:
-        self.name, self.preamble = path.name, []
+    def __init__(self, content: bytes, name: str) -> None:
+        self.name, self.preamble = name, []
         try:
-            frame = pl.read_parquet(path, glob=False)
+            frame = pl.read_parquet(content)
+            # pandas stores its index last.
+            if frame.width and frame.dtypes[0].is_numeric() and frame.dtypes[-1] == pl.String:
+                frame = frame.select(frame.columns[-1:] + frame.columns[:-1])
             self._frame = _by_position(frame)
             rows = _tidy(self._frame.head(_HEAD_ROWS)).rows()
         except pl.exceptions.PolarsError as error:
-            raise InputError(f"Cannot read {path.name} as a Parquet table: {error}") from error
+            raise InputError(f"Cannot read {name} as a Parquet table: {error}") from error
         self.head = [frame.columns, *map(list, rows)]
 
     def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:

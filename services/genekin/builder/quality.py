@@ -1,0 +1,66 @@
+"""Whether each study agrees with the other studies of its species."""
+
+import numpy as np
+
+from genekin.base.arrays import Floats, Ints
+from genekin.base.errors import InputError
+from genekin.base.wording import examples
+from genekin.corpus.corpus import Species
+from genekin.corpus.studies import Study, paired_correlations
+
+# All pairs of this many genes stand in for the genome's.
+_GENES = 500
+_LEAST_PAIRS = 1_000
+# Real studies lie well above this, and those with shuffled genes below.
+POOR_AGREEMENT = 0.02
+_LEAST_SHARED = 0.02
+
+
+def check_shared_ids(species: Species) -> None:
+    """With no gene table, a study with another kind of id would add a second genome."""
+    ids = species.genes.ids
+    for study in species.studies if len(species.studies) > 1 else ():
+        shared = np.count_nonzero(species.studies_measured[study.rows] > 1)
+        others = np.setdiff1d(np.arange(species.measured), study.rows)
+        if shared < _LEAST_SHARED * min(study.info.genes, len(others)):
+            raise InputError(
+                f"The study {study.info.name} has ids like "
+                f"{examples((ids[row] for row in study.rows), 3)}, but the other studies of "
+                f"{species.name} have {examples((ids[row] for row in others), 3)}. For probes, set "
+                "the study's `platform`. Otherwise give the species a `genes` table with both."
+            )
+
+
+def measure_agreement(species: Species) -> None:
+    """Correlate each study's gene-gene correlations with the mean of the other studies'."""
+    if len(species.studies) < 2:
+        return
+    counts = species.studies_measured[: species.measured]
+    common = np.flatnonzero(counts >= max(2, np.median(counts)))
+    genes = np.sort(np.random.default_rng(0).permutation(common)[:_GENES])
+    total, studies = np.zeros((2, len(genes) * (len(genes) - 1) // 2))
+    for study in species.studies:
+        own = _coexpression(study, genes)
+        total += np.nan_to_num(own)
+        studies += ~np.isnan(own)
+    for study in species.studies:
+        own = _coexpression(study, genes)
+        both = ~np.isnan(own) & (studies > 1)
+        if np.count_nonzero(both) < _LEAST_PAIRS:
+            continue
+        agreement = paired_correlations(own[both], (total - own)[both] / (studies[both] - 1))
+        study.info.agreement = round(float(np.nan_to_num(agreement)), 3)
+        if study.info.agreement < POOR_AGREEMENT:
+            study.info.notes.append(
+                "It does not agree with the other studies. Check its species, ids and `values`."
+            )
+
+
+def _coexpression(study: Study, genes: Ints) -> Floats:
+    """The correlation of each pair of `genes`; NaN where the study lacks one."""
+    _, places, found = np.intersect1d(study.rows, genes, assume_unique=True, return_indices=True)
+    values = study.centred(places)
+    values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
+    units = np.full((len(genes), study.info.samples), np.nan, np.float32)
+    units[found] = values / np.linalg.norm(values, axis=1, keepdims=True)
+    return np.asarray((units @ units.T)[np.tri(len(genes), k=-1, dtype=bool)])
