@@ -7,6 +7,7 @@ from genekin.v1 import annotation_pb2 as genekin_dot_v1_dot_annotation__pb2
 from genekin.v1 import corpus_pb2 as genekin_dot_v1_dot_corpus__pb2
 from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
 from genekin.v1 import gene_list_pb2 as genekin_dot_v1_dot_gene__list__pb2
+from genekin.v1 import identify_pb2 as genekin_dot_v1_dot_identify__pb2
 from genekin.v1 import jobs_pb2 as genekin_dot_v1_dot_jobs__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
 from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
@@ -67,6 +68,11 @@ class CoordinatorStub:
                 '/genekin.v1.Coordinator/ReadGeneList',
                 request_serializer=genekin_dot_v1_dot_gene__list__pb2.GeneListRequest.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_gene__list__pb2.GeneList.FromString,
+                _registered_method=True)
+        self.Identify = channel.unary_unary(
+                '/genekin.v1.Coordinator/Identify',
+                request_serializer=genekin_dot_v1_dot_identify__pb2.IdentifyRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_identify__pb2.IdentifyResponse.FromString,
                 _registered_method=True)
         self.Orthologs = channel.unary_unary(
                 '/genekin.v1.Coordinator/Orthologs',
@@ -168,6 +174,13 @@ class CoordinatorServicer:
 
     def ReadGeneList(self, request, context):
         """Finds the gene names in pasted text, a table or a workbook.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Identify(self, request, context):
+        """Names the gene that each protein sequence most likely belongs to.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -291,6 +304,11 @@ def add_CoordinatorServicer_to_server(servicer, server):
                     servicer.ReadGeneList,
                     request_deserializer=genekin_dot_v1_dot_gene__list__pb2.GeneListRequest.FromString,
                     response_serializer=genekin_dot_v1_dot_gene__list__pb2.GeneList.SerializeToString,
+            ),
+            'Identify': grpc.unary_unary_rpc_method_handler(
+                    servicer.Identify,
+                    request_deserializer=genekin_dot_v1_dot_identify__pb2.IdentifyRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_identify__pb2.IdentifyResponse.SerializeToString,
             ),
             'Orthologs': grpc.unary_unary_rpc_method_handler(
                     servicer.Orthologs,
@@ -493,6 +511,33 @@ class Coordinator:
             '/genekin.v1.Coordinator/ReadGeneList',
             genekin_dot_v1_dot_gene__list__pb2.GeneListRequest.SerializeToString,
             genekin_dot_v1_dot_gene__list__pb2.GeneList.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Identify(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Coordinator/Identify',
+            genekin_dot_v1_dot_identify__pb2.IdentifyRequest.SerializeToString,
+            genekin_dot_v1_dot_identify__pb2.IdentifyResponse.FromString,
             options,
             channel_credentials,
             insecure,

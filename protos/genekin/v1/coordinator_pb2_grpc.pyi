@@ -8,6 +8,7 @@ from genekin.v1 import annotation_pb2 as _annotation_pb2
 from genekin.v1 import corpus_pb2 as _corpus_pb2
 from genekin.v1 import explain_pb2 as _explain_pb2
 from genekin.v1 import gene_list_pb2 as _gene_list_pb2
+from genekin.v1 import identify_pb2 as _identify_pb2
 from genekin.v1 import jobs_pb2 as _jobs_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
 from genekin.v1 import partners_pb2 as _partners_pb2
@@ -50,6 +51,8 @@ class CoordinatorStub:
     """Says which genes some names mean, and which species they point to."""
     ReadGeneList: _grpc.UnaryUnaryMultiCallable[_gene_list_pb2.GeneListRequest, _gene_list_pb2.GeneList]
     """Finds the gene names in pasted text, a table or a workbook."""
+    Identify: _grpc.UnaryUnaryMultiCallable[_identify_pb2.IdentifyRequest, _identify_pb2.IdentifyResponse]
+    """Names the gene that each protein sequence most likely belongs to."""
     Orthologs: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.OrthologsRequest, _orthology_pb2.OrthologsResponse]
     """Lists each gene's orthologs in every other species."""
     Enrich: _grpc.UnaryUnaryMultiCallable[_annotation_pb2.EnrichRequest, _annotation_pb2.EnrichResponse]
@@ -90,6 +93,8 @@ class CoordinatorAsyncStub(CoordinatorStub):
     """Says which genes some names mean, and which species they point to."""
     ReadGeneList: _aio.UnaryUnaryMultiCallable[_gene_list_pb2.GeneListRequest, _gene_list_pb2.GeneList]  # type: ignore[assignment]
     """Finds the gene names in pasted text, a table or a workbook."""
+    Identify: _aio.UnaryUnaryMultiCallable[_identify_pb2.IdentifyRequest, _identify_pb2.IdentifyResponse]  # type: ignore[assignment]
+    """Names the gene that each protein sequence most likely belongs to."""
     Orthologs: _aio.UnaryUnaryMultiCallable[_orthology_pb2.OrthologsRequest, _orthology_pb2.OrthologsResponse]  # type: ignore[assignment]
     """Lists each gene's orthologs in every other species."""
     Enrich: _aio.UnaryUnaryMultiCallable[_annotation_pb2.EnrichRequest, _annotation_pb2.EnrichResponse]  # type: ignore[assignment]
@@ -157,6 +162,14 @@ class CoordinatorServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gene_list_pb2.GeneList, _abc.Awaitable[_gene_list_pb2.GeneList]]:
         """Finds the gene names in pasted text, a table or a workbook."""
+
+    @_abc_1.abstractmethod
+    def Identify(
+        self,
+        request: _identify_pb2.IdentifyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_identify_pb2.IdentifyResponse, _abc.Awaitable[_identify_pb2.IdentifyResponse]]:
+        """Names the gene that each protein sequence most likely belongs to."""
 
     @_abc_1.abstractmethod
     def Orthologs(

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from genekin.v1 import common_pb2 as genekin_dot_v1_dot_common__pb2
+from genekin.v1 import identify_pb2 as genekin_dot_v1_dot_identify__pb2
 from genekin.v1 import orthology_pb2 as genekin_dot_v1_dot_orthology__pb2
 from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 
@@ -61,6 +62,11 @@ class OrthologyStub:
                 request_serializer=genekin_dot_v1_dot_common__pb2.GeneRows.SerializeToString,
                 response_deserializer=genekin_dot_v1_dot_orthology__pb2.NamedGenes.FromString,
                 _registered_method=True)
+        self.IdentifyProteins = channel.unary_unary(
+                '/genekin.v1.Orthology/IdentifyProteins',
+                request_serializer=genekin_dot_v1_dot_identify__pb2.ProteinsRequest.SerializeToString,
+                response_deserializer=genekin_dot_v1_dot_identify__pb2.IdentifyResponse.FromString,
+                _registered_method=True)
         self.RecogniseNames = channel.unary_unary(
                 '/genekin.v1.Orthology/RecogniseNames',
                 request_serializer=genekin_dot_v1_dot_orthology__pb2.NamesRequest.SerializeToString,
@@ -104,6 +110,12 @@ class OrthologyServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def IdentifyProteins(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RecogniseNames(self, request, context):
         """For each species, how many of these names it knows.
         """
@@ -138,6 +150,11 @@ def add_OrthologyServicer_to_server(servicer, server):
                     servicer.NameGenes,
                     request_deserializer=genekin_dot_v1_dot_common__pb2.GeneRows.FromString,
                     response_serializer=genekin_dot_v1_dot_orthology__pb2.NamedGenes.SerializeToString,
+            ),
+            'IdentifyProteins': grpc.unary_unary_rpc_method_handler(
+                    servicer.IdentifyProteins,
+                    request_deserializer=genekin_dot_v1_dot_identify__pb2.ProteinsRequest.FromString,
+                    response_serializer=genekin_dot_v1_dot_identify__pb2.IdentifyResponse.SerializeToString,
             ),
             'RecogniseNames': grpc.unary_unary_rpc_method_handler(
                     servicer.RecogniseNames,
@@ -280,6 +297,33 @@ class Orthology:
             '/genekin.v1.Orthology/NameGenes',
             genekin_dot_v1_dot_common__pb2.GeneRows.SerializeToString,
             genekin_dot_v1_dot_orthology__pb2.NamedGenes.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IdentifyProteins(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/genekin.v1.Orthology/IdentifyProteins',
+            genekin_dot_v1_dot_identify__pb2.ProteinsRequest.SerializeToString,
+            genekin_dot_v1_dot_identify__pb2.IdentifyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ Names to genes, and genes to their orthologs."""
 
 from collections import abc as _abc
 from genekin.v1 import common_pb2 as _common_pb2
+from genekin.v1 import identify_pb2 as _identify_pb2
 from genekin.v1 import orthology_pb2 as _orthology_pb2
 from genekin.v1 import partners_pb2 as _partners_pb2
 from grpc import aio as _aio
@@ -41,6 +42,7 @@ class OrthologyStub:
     ListLinks: _grpc.UnaryUnaryMultiCallable[_partners_pb2.LinksRequest, _partners_pb2.Links]
     """The links from some genes to one other species, where both ends are measured."""
     NameGenes: _grpc.UnaryUnaryMultiCallable[_common_pb2.GeneRows, _orthology_pb2.NamedGenes]
+    IdentifyProteins: _grpc.UnaryUnaryMultiCallable[_identify_pb2.ProteinsRequest, _identify_pb2.IdentifyResponse]
     RecogniseNames: _grpc.UnaryUnaryMultiCallable[_orthology_pb2.NamesRequest, _orthology_pb2.Recognition]
     """For each species, how many of these names it knows."""
 
@@ -55,6 +57,7 @@ class OrthologyAsyncStub(OrthologyStub):
     ListLinks: _aio.UnaryUnaryMultiCallable[_partners_pb2.LinksRequest, _partners_pb2.Links]  # type: ignore[assignment]
     """The links from some genes to one other species, where both ends are measured."""
     NameGenes: _aio.UnaryUnaryMultiCallable[_common_pb2.GeneRows, _orthology_pb2.NamedGenes]  # type: ignore[assignment]
+    IdentifyProteins: _aio.UnaryUnaryMultiCallable[_identify_pb2.ProteinsRequest, _identify_pb2.IdentifyResponse]  # type: ignore[assignment]
     RecogniseNames: _aio.UnaryUnaryMultiCallable[_orthology_pb2.NamesRequest, _orthology_pb2.Recognition]  # type: ignore[assignment]
     """For each species, how many of these names it knows."""
 
@@ -96,6 +99,13 @@ class OrthologyServicer(metaclass=_abc_1.ABCMeta):
         request: _common_pb2.GeneRows,
         context: _ServicerContext,
     ) -> _typing.Union[_orthology_pb2.NamedGenes, _abc.Awaitable[_orthology_pb2.NamedGenes]]: ...
+
+    @_abc_1.abstractmethod
+    def IdentifyProteins(
+        self,
+        request: _identify_pb2.ProteinsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_identify_pb2.IdentifyResponse, _abc.Awaitable[_identify_pb2.IdentifyResponse]]: ...
 
     @_abc_1.abstractmethod
     def RecogniseNames(

@@ -8,6 +8,7 @@ import typer
 from genekin.base.errors import choose
 from genekin.cli import options
 from genekin.cli.output import Output, note, note_query, print_table
+from genekin.cli.sequences import SequenceFile, with_sequences
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,6 +22,7 @@ _ON_SCREEN = 5
 def explain(
     genes: options.Genes = None,
     genes_file: options.GenesFile = None,
+    sequence: SequenceFile = None,
     column: options.Column = "",
     down: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Genes that move against the query.")
@@ -58,6 +60,7 @@ def explain(
     table = table and choose("table", table, TABLES)
     brief = _ON_SCREEN if output.format == "table" and not table else None
     with options.open_client(corpus, server) as kin:
+        genes = with_sequences(kin, genes, sequence, species)
         response = kin.explain(
             options.read_genes(kin, genes, genes_file, species, column),
             species=species,

@@ -1,10 +1,12 @@
 from genekin.cli import options
 from genekin.cli.output import Output, note, note_query
+from genekin.cli.sequences import SequenceFile, with_sequences
 
 
 def orthologs(
     genes: options.Genes = None,
     genes_file: options.GenesFile = None,
+    sequence: SequenceFile = None,
     column: options.Column = "",
     species: options.Species = "",
     corpus: options.Corpus = None,
@@ -15,6 +17,7 @@ def orthologs(
     """List each gene's orthologs in every other species."""
     output = Output.of(format, out)
     with options.open_client(corpus, server) as kin:
+        genes = with_sequences(kin, genes, sequence, species)
         names = options.read_genes(kin, genes, genes_file, species, column)
         response = kin.orthologs(names, species=species)
     note_query(response.query)

@@ -7,6 +7,7 @@ import typer
 from genekin.base.errors import choose
 from genekin.cli import options
 from genekin.cli.output import Output, note, note_query, print_table
+from genekin.cli.sequences import SequenceFile, with_sequences
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -22,6 +23,7 @@ def partners(
         list[str] | None, typer.Argument(metavar="GENE", help="A symbol, alias or id.")
     ] = None,
     genes_file: options.GenesFile = None,
+    sequence: SequenceFile = None,
     with_species: Annotated[
         str,
         typer.Option("--with", metavar="SPECIES", help="Default: the one with the most samples."),
@@ -48,6 +50,7 @@ def partners(
     output = Output.of(format, out)
     table = table and choose("table", table, _TABLES)
     with options.open_client(corpus, server) as kin:
+        genes = with_sequences(kin, genes, sequence, species)
         response = kin.partners(
             options.read_genes(kin, genes, genes_file, species),
             with_species,

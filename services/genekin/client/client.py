@@ -14,6 +14,7 @@ from genekin.v1 import (
     corpus_pb2,
     explain_pb2,
     gene_list_pb2,
+    identify_pb2,
     orthology_pb2,
     partners_pb2,
     ranking_pb2,
@@ -109,6 +110,15 @@ class Client:
                 "Choose one with --column, or take every one with --column all."
             )
         return found
+
+    def identify(
+        self, proteins: Mapping[str, str] | Iterable[tuple[str, str]], *, species: str = ""
+    ) -> identify_pb2.IdentifyResponse:
+        """The gene that each protein, given as a name and a sequence, most likely belongs to."""
+        request = identify_pb2.IdentifyRequest(species=species)
+        for name, sequence in proteins.items() if isinstance(proteins, Mapping) else proteins:
+            request.proteins.add(name=name, sequence=sequence)
+        return self.coordinator.Identify(request)
 
     def orthologs(self, genes: Genes, *, species: str = "") -> orthology_pb2.OrthologsResponse:
         """Each gene's orthologs in every other species."""

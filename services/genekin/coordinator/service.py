@@ -21,6 +21,7 @@ from genekin.v1 import (
     annotation_pb2,
     corpus_pb2,
     explain_pb2,
+    identify_pb2,
     orthology_pb2,
     partners_pb2,
     ranking_pb2,
@@ -61,6 +62,9 @@ class CoordinatorService:
         from genekin.coordinator.gene_list import read_gene_list
 
         return read_gene_list(self.backends, request)
+
+    def Identify(self, request: identify_pb2.IdentifyRequest) -> identify_pb2.IdentifyResponse:
+        return genes.identify(self.backends, request)
 
     def Orthologs(self, request: orthology_pb2.OrthologsRequest) -> orthology_pb2.OrthologsResponse:
         return genes.orthologs(self.backends, request)
