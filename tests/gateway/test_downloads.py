@@ -5,7 +5,12 @@ from genekin.v1.jobs_pb2 import Job
 from genekin.v1.ranking_pb2 import BatchResponse, SearchResponse
 
 HITS = [{"rank": 1, "gene_id": "g1", "symbol": "=1+1", "score": 0.5}]
-SEARCH = SearchResponse(corpus={"version": "abc"}, hits=HITS, nodes=[{"name": "yeast"}])
+SEARCH = SearchResponse(
+    corpus={"version": "abc"},
+    hits=HITS,
+    nodes=[{"name": "yeast"}],
+    query={"unused": [{"input": "X"}]},
+)
 REPORT = {"search": SEARCH, "problems": {"motifs": {"detail": "Add promoters."}}}
 
 
@@ -31,6 +36,7 @@ def test_any_list_of_a_report_can_be_named(http, recorder):
     recorder.result = Job(kind="report", state="succeeded", report=REPORT)
     assert http.get("/v1/jobs/x?format=csv").text.startswith("rank,")
     assert "\nyeast," in http.get("/v1/jobs/x?format=csv&table=search.nodes").text
+    assert "\nX," in http.get("/v1/jobs/x?format=csv&table=search.unused").text
 
 
 def test_a_page_of_a_batch_says_that_there_are_more(http, recorder):

@@ -10,9 +10,12 @@ from werkzeug.exceptions import Conflict
 from werkzeug.utils import secure_filename
 
 from genekin.base.errors import InputError
-from genekin.formats.results import MEDIA_TYPES, table_of, write_table
+from genekin.formats.results import MEDIA_TYPES, Table, table_of, write_table
 from genekin.v1.jobs_pb2 import Job
+from genekin.v1.orthology_pb2 import ResolveResponse
 from genekin.v1.report_pb2 import ReportResponse
+
+_QUERY_TABLES = ("used", "unused")
 
 
 def download(result: Message, name: str, page: int, kind: str, table: str) -> Response:
@@ -31,12 +34,18 @@ def download(result: Message, name: str, page: int, kind: str, table: str) -> Re
         source = _report_part(source, analysis or "search")
 
     content = io.BytesIO()
-    write_table(table_of(source, field), kind, content)
+    write_table(_table(source, field), kind, content)
     # A table has no room for the corpus version, so its name carries it.
     version = source.corpus.version if hasattr(source, "corpus") else ""
     stem = secure_filename("-".join(filter(None, ["genekin", name, table, version])))
     headers["Content-Disposition"] = f'attachment; filename="{stem}.{kind}"'
     return Response(content.getvalue(), headers=headers, content_type=MEDIA_TYPES[kind])
+
+
+def _table(result: Message, field: str) -> Table:
+    if hasattr(result, "query") and (field in _QUERY_TABLES or isinstance(result, ResolveResponse)):
+        return table_of(result.query, field)
+    return table_of(result, field)
 
 
 def _job_result(job: Job) -> Message:

@@ -19,6 +19,7 @@ _RESOURCES = {
     "GetJob": ("GET", "/v1/jobs/{id}", HTTPStatus.OK),
     "CancelJob": ("DELETE", "/v1/jobs/{id}", HTTPStatus.OK),
 }
+_WITHOUT_TABLES = {"SubmitJob", "CancelJob", "ReadGeneList", "EvaluatePrediction"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Route:
     @property
     def has_tables(self) -> bool:
         """Whether the answer can be downloaded as a table."""
-        return self.method.name not in ("SubmitJob", "CancelJob")
+        return self.method.name not in _WITHOUT_TABLES
 
     def in_path(self, field: FieldDescriptor) -> bool:
         return f"{{{field.name}}}" in self.path
