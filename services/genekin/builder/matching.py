@@ -23,16 +23,11 @@ _SAMPLE = 500
 _PROBE_ID = re.compile(r".*_[as]t|ILMN_\d+|A_\d+_P\d+")
 # Columns of a platform that name genes, best first.
 _GENE_COLUMNS = [
-    "genesymbol",
-    "symbol",
-    "orf",
-    "platformorf",
-    "locustag",
-    "geneid",
-    "entrezgeneid",
-    "entrezgene",
+    "(gene)?symbol",
+    "(platform)?orf|locustag",
+    "entrez.*|geneid",
+    "gene(name|assignment)|identifier",
 ]
-_GENE_COLUMNS += ["genename", "geneassignment", "identifier"]
 
 
 def match_genes(matrix: Matrix, entry: StudyEntry, catalogue: Catalogue) -> tuple[Matrix, Ints]:
@@ -133,8 +128,12 @@ def _known_titles(labels: Labels, catalogue: Catalogue) -> list[str]:
 
 def _likeliest_title(labels: Labels, *, probes: bool) -> list[str]:
     """With no gene table to ask, only titles and the look of the names can tell."""
-    by_key = {column_key(title): title for title in labels}
-    named = [by_key[key] for key in _GENE_COLUMNS if key in by_key]
+    named = [
+        title
+        for pattern in _GENE_COLUMNS
+        for title in labels
+        if re.fullmatch(pattern, column_key(title))
+    ]
     first = list(labels)[:1]
     if first and all(_PROBE_ID.fullmatch(name) for name in labels[first[0]][-20::7]):
         return named[:1]

@@ -15,6 +15,7 @@ from genekin.cli.output import note, show_progress
 
 if TYPE_CHECKING:
     from genekin.client import Client
+    from genekin.v1.gene_list_pb2 import GeneList
 
 Genes = Annotated[
     list[str] | None, typer.Argument(metavar="GENE...", help="Symbols, aliases or ids.")
@@ -73,16 +74,35 @@ def read_genes(
 
 
 def read_list(kin: Client, file: Path | None, species: str = "", column: str = "") -> list[str]:
+    return list(read_signed_list(kin, file, species, column).genes)
+
+
+def read_signed_list(
+    kin: Client, file: Path | None, species: str = "", column: str = "", signed: str = ""
+) -> GeneList:
+    """A list, or a column of a table. `signed` names a column that divides it into up and down."""
+    from genekin.v1.gene_list_pb2 import GeneList
+
     if file is None:
-        return []
-    return read_file(file).decode().splitlines()
+        if column or signed:
+            raise InputError("--column and --signed choose columns of a file. Add --genes FILE.")
+        return GeneList()
+    try:
+        found = kin.read_gene_list(read_file(file), species=species, column=column, signed=signed)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+    if not found.genes and not found.down:
+        raise InputError(f"{file} names no genes.")
+    for line in found.notes:
+        note(f"{file}: {line}")
+    return found
 
 
 def read_file(file: Path) -> bytes:
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
         content = stream.read(limits.REQUEST_BYTES + 1)
     if len(content) > limits.REQUEST_BYTES:
-        raise InputError(f"{file} is past the limit of 16 MB for a gene list.")
+        raise InputError("It is past the limit of 16 MB for a gene list.")
     return content
 
 

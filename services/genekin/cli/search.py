@@ -49,6 +49,10 @@ def open_search(
     down: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Genes that move against the query.")
     ] = None,
+    signed: Annotated[
+        str,
+        typer.Option(metavar="COLUMN", help="The column of --genes that says up or down."),
+    ] = "",
     anticorrelated: Annotated[
         bool, typer.Option("--anticorrelated", help="List the genes that move against the query.")
     ] = False,
@@ -83,8 +87,15 @@ def open_search(
     depth = options.parse_top(top or (_ON_SCREEN if on_screen else "100"))
     with options.open_client(corpus, server) as kin:
         genes = with_sequences(kin, genes, sequence, species)
+        listed = options.read_signed_list(kin, genes_file, species, column, signed)
+        for title in listed.signed_columns[:1]:
+            note(f"Genes go both ways in {title}. To search with direction, add --signed {title}.")
+        up = [*(genes or []), *listed.genes]
+        if listed.down and not up:
+            note("Every gene goes down, so they are searched as one list.")
+            up, listed.down[:] = list(listed.down), []
         request = search_request(
-            options.read_genes(kin, genes, genes_file, species, column),
+            options.read_genes(kin, up, None),
             species=species,
             method=method,
             node=node,
@@ -95,7 +106,7 @@ def open_search(
             gene_type=gene_type or (),
             candidates=options.read_list(kin, candidates, node if own_genes else species),
             own_genes=own_genes,
-            down=options.read_list(kin, down, species),
+            down=[*listed.down, *options.read_list(kin, down, species)],
             anticorrelated=anticorrelated,
             split=split,
             refine=refine,

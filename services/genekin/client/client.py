@@ -107,7 +107,7 @@ class Client:
         if found.columns:
             raise InputError(
                 f"These columns name different genes: {', '.join(found.columns):.500}. "
-                "Choose one with --column, or take every one with --column all."
+                "Choose one with --column (`all` takes every one), or delete the others."
             )
         return found
 
