@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 STUBS ?= protos
 
-.PHONY: serve stack servers test-cluster demo test check format stubs lock kubernetes test-deploy
+.PHONY: test-web serve stack servers test-cluster demo test check format stubs lock kubernetes test-deploy
 
 demo: $(READY) ## Run a real search on the bundled example
 	$(BIN)/genekin search PSMA1 PSMA2 PSMA3 PSMB1 PSMB2 PSMC1
@@ -30,6 +30,9 @@ kubernetes: $(READY) ## Write a Kubernetes release; takes CORPUS=, IMAGE= and KE
 test-deploy: $(READY) ## The manifests on a real API server, the Compose file, and the image
 	tests/deploy/install-tools.sh
 	$(BIN)/pytest -q tests/deploy
+
+test-web: $(READY) ## The page and the report in Chromium; tests/web/install.sh installs it
+	$(BIN)/pytest -q tests/web
 
 check: $(READY) ## Linter, formatter, type checker, import rules, and stubs against the protos
 	$(BIN)/ruff check .

@@ -31,11 +31,7 @@ export function formPage(corpus, request, error) {
       detected = answer.species;
       menu.options[0].text = `${DETECT} (${detected})`;
     }
-    return [
-      recognised(answer),
-      otherSpecies(answer, useSpecies),
-      fixes(answer, setNames),
-    ];
+    return [recognised(answer), otherSpecies(answer, useSpecies), fixes(answer, setNames)];
   }
 
   async function reviewDown(names, setNames) {

@@ -12,6 +12,8 @@ const AXIS = {
   gridcolor: GRID,
   linecolor: LINE,
   zeroline: false,
+  ticks: "",
+  ticklabelstandoff: 4,
   tickfont: { size: 11, color: MUTED },
   title: { font: { size: 12, color: MUTED }, standoff: 8 },
 };
@@ -19,7 +21,7 @@ const AXIS = {
 const TEMPLATE = {
   layout: {
     font: { family: FONT, size: 12, color: INK },
-    margin: { l: 8, r: 8, t: 8, b: 8 },
+    margin: { l: 8, r: 20, t: 8, b: 8 },
     hovermode: "closest",
     hoverlabel: { bgcolor: "#fff", bordercolor: LINE, font: { family: FONT, color: INK } },
     showlegend: false,

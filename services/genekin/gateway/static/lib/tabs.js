@@ -3,7 +3,8 @@
 import { fill, h } from "./dom.js";
 
 /**
- * @param {{name: string, title: string, draw: () => import("./dom.js").Child}[]} pages
+ * @param {{name: string, title: string, draw: Function, ready?: Promise}[]} pages A tab shows
+ *   a dot until it is `ready`.
  * @param {string | undefined} first The name of the tab to open.
  * @param {(name: string) => void} onOpen Called when the user opens a tab.
  */
@@ -11,7 +12,7 @@ export function tabs(pages, first, onOpen) {
   const panels = pages.map(({ name }) =>
     h("div.panel", { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": `tab-${name}` }),
   );
-  const buttons = pages.map(({ name, title }, index) =>
+  const buttons = pages.map(({ name, title, ready }, index) =>
     h(
       "button",
       {
@@ -19,12 +20,18 @@ export function tabs(pages, first, onOpen) {
         role: "tab",
         id: `tab-${name}`,
         "aria-controls": `panel-${name}`,
+        "data-pending": Boolean(ready),
         onclick: () => choose(index),
         onkeydown: (event) => step(event, index),
       },
       title,
     ),
   );
+
+  for (const [index, { ready }] of pages.entries()) {
+    const settle = () => buttons[index].removeAttribute("data-pending");
+    ready?.then(settle, settle);
+  }
 
   function open(chosen) {
     for (const [index, tab] of buttons.entries()) {

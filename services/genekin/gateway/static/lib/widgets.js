@@ -24,6 +24,8 @@ export const nothing = (...text) => h("p.nothing", text);
 
 export const badge = (label, title) => h("span.badge", { title }, label);
 
+export const caution = (label, title) => h("span.badge.caution", { title }, label);
+
 export const field = (label, control, help) =>
   h("label.field", h("span.label", label), control, help && h("span.hint", help));
 
@@ -61,12 +63,16 @@ export const keyFigures = (figures) =>
     figures.map(([value, meaning]) => h("div", h("dt", meaning), h("dd", value))),
   );
 
+/** The server's message is for whoever builds the corpus, so it comes second. */
+const lacking = (message) =>
+  nothing(h("b", "Not available for this species"), h("span.hint", message.replaceAll("`", "")));
+
 /** Holds a place until `promise` gives its content, or fails. */
 export function eventually(promise, text) {
   const place = h("div", waiting(text));
   promise.then(
     (content) => fill(place, content),
-    (error) => fill(place, error.missingData ? nothing(error.message) : failure(error.message)),
+    (error) => fill(place, error.missingData ? lacking(error.message) : failure(error.message)),
   );
   return place;
 }

@@ -170,13 +170,14 @@ function partners(source, request) {
         },
       },
     );
-    return [
+    return h(
+      "div.partners",
       h("div.controls", field("Genes that follow it here and in", choice)),
       answer.partners.length
         ? table("Conserved partners", columns, answer.partners, SHORT)
         : nothing("No gene follows it in both species."),
       answer.notes.map((note) => hint(note)),
-    ];
+    );
   }
   function show(other) {
     const drawn = draw(other);

@@ -4,11 +4,20 @@ import { fill, h } from "../lib/dom.js";
 import { geneEntry } from "../lib/databases.js";
 import { cytoscapeButton } from "../lib/files.js";
 import { table } from "../lib/table.js";
-import { badge, button, card, checkbox, nothing, outsideLink, select } from "../lib/widgets.js";
+import {
+  badge,
+  button,
+  card,
+  caution,
+  checkbox,
+  nothing,
+  outsideLink,
+  select,
+} from "../lib/widgets.js";
 import { count, geneName, integer, listed, percent } from "../lib/words.js";
 import { tableButtons } from "./downloads.js";
 import { geneButton } from "./gene.js";
-import { hasSignal } from "./verdict.js";
+import { readingDepth } from "./verdict.js";
 
 const LENGTHS = [100, 500, 2000];
 // A rank at or above this percentile of its species is marked.
@@ -43,8 +52,7 @@ export function hitsCard(search) {
   return card(
     {
       title: `${count(result.hits.length, "hit")}${result.node === "combined" ? "" : ` at ${result.node}`}`,
-      about:
-        "Each species' column gives the rank of the gene, or its ortholog, there. The top 1% are tinted.",
+      about: "Under each species: the gene's or its ortholog's rank there, tinted in the top 1%.",
       tools: [
         tableButtons(search, "hits", "search", request),
         cytoscapeButton("hits", () => supportNetwork(search)),
@@ -115,7 +123,7 @@ export function hitsTable(search, label, hits, { confidence, querySize, pageSize
         cell: (hit) => addButton(search, hit),
       },
   ];
-  const depth = hasSignal(confidence) ? confidence.suggested_length : 0;
+  const depth = readingDepth(confidence);
   const rowClass = (hit) => (hit.rank <= depth ? "worth-reading" : undefined);
   return table(label, columns.filter(Boolean), hits, { pageSize, rowClass });
 }
@@ -133,9 +141,9 @@ function geneCell(search, hit) {
         "aria-label": `${geneName(hit)} in ${entry.name}`,
       }),
       hit.in_query && badge("query"),
-      paralogs && badge("paralog", `Paralog of ${paralogs}`),
+      paralogs && caution("paralog", `Paralog of ${paralogs}`),
       hit.studies_measured === 0 &&
-        badge("orthologs only", "No study of its own species measures it"),
+        caution("orthologs only", "No study of its own species measures it"),
     ),
     h("div.hint", hit.description),
   ];
@@ -175,7 +183,7 @@ const addButton = ({ request, change }, hit) =>
 
 function withGene(request, hit) {
   const list = hit.side === "down" ? "down" : "genes";
-  return { [list]: [...(request[list] ?? []), hit.gene_id] };
+  return { [list]: [...(request[list] ?? []), geneName(hit)] };
 }
 
 /** The query and the hits, with an edge from each hit's main supporters. */

@@ -64,6 +64,7 @@ export async function resultPage(source, place, signal) {
     ...ANALYSES.map(({ name, title, cards }) => ({
       name,
       title,
+      ready: parts.get(name).promise,
       draw: () =>
         eventually(
           parts.get(name).promise.then((report) => cards(search, report[name], report.search)),
@@ -103,8 +104,6 @@ function describe(source, request, result, corpus) {
 /** For each analysis, a promise of the report once it holds that part. */
 function followReport({ source, request }, signal) {
   const parts = new Map(ANALYSES.map(({ name }) => [name, Promise.withResolvers()]));
-  // A part's failure is shown only if its tab is opened.
-  for (const part of parts.values()) part.promise.catch(() => {});
 
   async function follow() {
     await painted();

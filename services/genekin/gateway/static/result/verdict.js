@@ -5,8 +5,16 @@ import { button, keyFigures, notice } from "../lib/widgets.js";
 import { integer, percent, probability } from "../lib/words.js";
 
 const SIGNIFICANT = 0.05;
+// Below this precision, half of the query comes back too far down for anyone to read that far.
+const WEAK = 0.02;
 
-export const hasSignal = (confidence) => confidence?.p_value < SIGNIFICANT;
+const hasSignal = (confidence) => confidence?.p_value < SIGNIFICANT;
+
+/** How many hits are worth reading; 0 when the test gives no such advice. */
+export const readingDepth = (confidence) =>
+  hasSignal(confidence) && confidence.precision_at_half_recall >= WEAK
+    ? confidence.suggested_length
+    : 0;
 
 /** @param {import("./page.js").Search} search */
 export function verdictCard(search) {
@@ -29,12 +37,12 @@ export function verdictCard(search) {
 }
 
 export function confidenceFigures(confidence) {
-  const { suggested_length, average_precision, chance_precision, p_value } = confidence;
+  const { precision_at_half_recall: precision, chance_precision, p_value } = confidence;
+  const depth = readingDepth(confidence);
   const figures = [
-    hasSignal(confidence) &&
-      suggested_length && [`Top ${integer(suggested_length)}`, "worth reading"],
-    average_precision != null && [
-      percent(average_precision),
+    depth && [`Top ${integer(depth)}`, "worth reading"],
+    precision != null && [
+      percent(precision),
       `precision, against ${percent(chance_precision)} by chance`,
     ],
     p_value != null && [probability(p_value), "p-value"],

@@ -1,7 +1,7 @@
 // The evidence behind a search: in each species, a heatmap and the studies that say most.
 
 import { chart, labelledAxis, plain } from "../lib/chart.js";
-import { DIVERGING, INK } from "../lib/colours.js";
+import { DIVERGING, INK, MUTED } from "../lib/colours.js";
 import { fill, h } from "../lib/dom.js";
 import { table } from "../lib/table.js";
 import { card, field, hint, nothing, select } from "../lib/widgets.js";
@@ -79,10 +79,14 @@ export async function whyCards(search) {
   );
 }
 
-function heatmapCard({ species, samples, heatmap: rows }, units) {
+function heatmapCard({ species, samples: ranked, heatmap: rows }, units) {
+  // Each study's samples stand together, and the study with the best sample comes first.
+  const studies = Map.groupBy(ranked, ({ study }) => study);
+  const samples = [...studies.values()].flat();
+  const places = ranked.map((sample) => samples.indexOf(sample));
   const values = rows.map((row) => {
     const dense = samples.map(() => null);
-    row.columns.forEach((column, index) => (dense[column] = row.values[index]));
+    row.columns.forEach((column, index) => (dense[places[column]] = row.values[index]));
     return dense;
   });
   // A few extreme values would wash the rest out.
@@ -92,11 +96,16 @@ function heatmapCard({ species, samples, heatmap: rows }, units) {
   ).sort();
   const limit = sizes[Math.floor(0.98 * sizes.length)] || 1;
   const labels = rows.map(rowLabel);
-  const firstHit = rows.findIndex((row) => row.role === "hit");
+  const divide = rows.findIndex((row) => row.role === "hit") - 0.5;
+  const blocks = [...studies].map(([study, own]) => ({
+    study,
+    start: samples.indexOf(own[0]),
+    size: own.length,
+  }));
   const { element, download } = chart({
     name: `heatmap-${species}`,
-    description: `Expression of ${rows.length} genes in ${samples.length} samples of ${species}.`,
-    minWidth: 240 + 13 * samples.length,
+    description: `Expression of ${rows.length} genes in ${samples.length} samples of ${species}, as ${units}.`,
+    minWidth: 260 + 15 * samples.length,
     traces: [
       {
         type: "heatmap",
@@ -122,7 +131,9 @@ function heatmapCard({ species, samples, heatmap: rows }, units) {
       },
     ],
     layout: {
-      height: 190 + 15 * rows.length,
+      margin: { b: 52 },
+      annotations: [...blocks.map(studyLabel), unitsLabel(units)],
+      height: 210 + 15 * rows.length,
       plot_bgcolor: "#d5dadf",
       xaxis: {
         ...labelledAxis(samples.map(({ sample }) => plain(shortened(sample, 30)))),
@@ -130,20 +141,14 @@ function heatmapCard({ species, samples, heatmap: rows }, units) {
         side: "top",
       },
       yaxis: { ...labelledAxis(labels), autorange: "reversed" },
-      shapes:
-        firstHit > 0
-          ? [
-              {
-                type: "line",
-                xref: "paper",
-                x0: 0,
-                x1: 1,
-                y0: firstHit - 0.5,
-                y1: firstHit - 0.5,
-                line: { color: INK, width: 2 },
-              },
-            ]
-          : [],
+      shapes: [
+        ...blocks
+          .slice(1)
+          .map(({ start }) =>
+            rule({ x0: start - 0.5, x1: start - 0.5, yref: "paper", y0: 0, y1: 1 }, MUTED),
+          ),
+        ...(divide > 0 ? [rule({ xref: "paper", x0: 0, x1: 1, y0: divide, y1: divide }, INK)] : []),
+      ],
     },
   });
   return card(
@@ -154,10 +159,36 @@ function heatmapCard({ species, samples, heatmap: rows }, units) {
       tools: download,
     },
     element,
-    hint(`Values: ${units}`),
+
     transforms(samples),
   );
 }
+
+const rule = (ends, color) => ({ type: "line", ...ends, line: { color, width: 2 } });
+
+const BELOW = {
+  yref: "paper",
+  y: 0,
+  yanchor: "top",
+  showarrow: false,
+  font: { size: 11, color: MUTED },
+};
+
+const studyLabel = ({ study, start, size }) => ({
+  ...BELOW,
+  x: start + (size - 1) / 2,
+  text: plain(shortened(study, Math.floor(2.4 * size))),
+  hovertext: plain(study),
+});
+
+// In the figure itself, so that a downloaded copy says what its values are.
+const unitsLabel = (units) => ({
+  ...BELOW,
+  xref: "paper",
+  x: 0,
+  yshift: -28,
+  text: plain(`Colour: ${units}.`),
+});
 
 function rowLabel(row) {
   const ortholog =

@@ -1,0 +1,57 @@
+import json
+import subprocess
+
+import polars as pl
+from playwright.sync_api import expect
+
+from tests.web.browser import GENEKIN
+from tests.web.steps import (
+    NUCLEOLUS,
+    PROTEASOME,
+    TABS,
+    download,
+    expect_hits,
+    open_gene,
+    open_report,
+    open_tab,
+)
+
+
+def test_the_report_works_offline(page, kin, tmp_path):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url.partition(":")[0]))
+    open_report(page, tmp_path / "report.html", "report", *NUCLEOLUS, "--species", "yeast")
+    found = kin.search(NUCLEOLUS, species="yeast")
+    expect_hits(page, found)
+    for tab in reversed(TABS):
+        expect(open_tab(page, tab).get_by_role("alert")).to_have_count(0)
+
+    saved = pl.read_excel(download(page, "hits.xlsx"))
+    assert saved["gene_id"].to_list() == [hit.gene_id for hit in found.hits]
+    assert b"<svg" in download(page, "precision-recall.svg")
+    expect(open_gene(page)).to_contain_text("Rank 1 in this search")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="worm: precision").click()
+    expect_hits(page, kin.search(NUCLEOLUS, species="yeast", node="worm"))
+    # The saved table is another list than the one that is now shown.
+    expect(page.get_by_role("button", name="save hits.xlsx")).to_have_count(0)
+    assert set(requested) <= {"file", "data", "blob"}
+
+
+def test_search_writes_the_same_page_with_its_options(page, kin, tmp_path):
+    open_report(page, tmp_path / "hits.html", "search", *PROTEASOME, "--node=Animal", "--top=7")
+    expect_hits(page, kin.search(PROTEASOME, node="Animal", top=7))
+    page.get_by_role("tab", name="Motifs").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("Not available")
+
+
+def test_a_report_is_also_json_but_not_one_table():
+    def report(kind):
+        command = [GENEKIN, "report", *PROTEASOME, "--format", kind]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    assert json.loads(report("json").stdout)["enrich"]["terms"]
+    refused = report("tsv")
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert "--out report.html" in refused.stderr
