@@ -17,6 +17,13 @@ _LONGEST_PROMOTER = 20_000
 _BINARY = {b"\x89HDF": "studies", b"PAR1": "studies", b"\x26\xfc\x8f\x88": "conservation"}
 _GENE_COLUMNS = ("symbol", "entrez_id", "other_ids", "synonyms")
 _ORTHOLOG_COLUMNS = ("Gene1ID", "homology_gene_stable_id", "Orthogroup", "HOG")
+# Tables that could pass for one of ours.
+_OTHER_FORMATS = re.compile(
+    r"\.(gmt|maf|gff3?|gtf|sam|vcf|fq|fastq|summary)(\.gz)?$", re.IGNORECASE
+)
+_SAMPLE_SHEET = re.compile(
+    r"(^samples?|sample_?(sheet|info)|metadata|coldata|design)\.", re.IGNORECASE
+)
 # The first that fits wins.
 _TEXT = {
     "studies": r"^\^DATASET|^!Series_title\t|\A#1\.[23]\s|^N_unmapped\t",
@@ -32,6 +39,12 @@ _TEXT = {
 
 def kind_of(path: Path) -> str:
     """A key of the manifest, or `blast` or `platform`. Any other file raises an error."""
+    if _OTHER_FORMATS.search(path.name):
+        raise _unusable(path)
+    if _SAMPLE_SHEET.search(path.name):
+        raise InputError(
+            f"{path.name} may describe samples. If so, add it to its study's entry as `samples`."
+        )
     start = read_start(path, 8)
     if start[:4] in _BINARY or is_workbook(start):
         return _BINARY.get(start[:4], "studies")
@@ -71,10 +84,10 @@ def _kind_of_table(path: Path, table: Table) -> str:
     rows = table.head[1:]
     # Columns after the first in which most cells are numbers.
     numeric = sum(
-        sum(is_number(row[place]) for row in rows) > len(rows) / 2
-        for place in range(1, len(table.header))
+        _mostly_numbers([row[place] for row in rows]) for place in range(1, len(table.header))
     )
-    if is_blast(table) and not all(is_number(row[1]) for row in rows):
+    # A study's rows can look like alignments, but its header holds no coordinates.
+    if is_blast(table) and (has("qseqid") or _are_coordinates(table.header[3:10])):
         return "blast"
     if has("go_id"):
         return "go"
@@ -86,11 +99,30 @@ def _kind_of_table(path: Path, table: Table) -> str:
         return "descriptions"
     if has(*_ORTHOLOG_COLUMNS) or _is_provider_of_orthologs(path, table, numeric):
         return "orthologs"
-    if numeric >= 2 or (numeric == 1 and len(table.header) == 2):
+    # Two columns of numbers could be a sample's counts, or pairs of Entrez ids.
+    paired = len(table.header) <= 3 and re.search("(?i)(ortho|homo)log", "/".join(path.parts[-2:]))
+    if not paired and (numeric >= 2 or (numeric == 1 and len(table.header) == 2)):
         return "studies"
     if len(table.header) in (2, 3):
         return "orthologs"
-    raise InputError(f"{path.name} is not a kind of file that a corpus is built from.")
+    raise _unusable(path)
+
+
+def _unusable(path: Path) -> InputError:
+    return InputError(f"{path.name} is not a kind of file that a corpus is built from.")
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    given = [cell for cell in cells if cell.upper() not in ("", "NA", "NULL", "#N/A")]
+    return sum(map(is_number, given)) > len(given) / 2
+
+
+def _are_coordinates(cells: list[str]) -> bool:
+    """Length, mismatches, gaps, then two spans no longer than the alignment."""
+    if not all(cell.isdecimal() for cell in cells):
+        return False
+    length, mismatches, _, start, end, *_ = map(int, cells)
+    return mismatches < length and 0 < end - start < length
 
 
 def _is_provider_of_orthologs(path: Path, table: Table, numeric: int) -> bool:

@@ -17,7 +17,7 @@ from genekin.formats.text import read_text
 
 MANIFEST = "corpus.toml"
 
-Value = Path | str | int | list[str]
+Value = Path | str | int | list[str] | list[Path]
 
 
 class ManifestFile:
@@ -99,10 +99,10 @@ class ManifestFile:
     def add_orthologs(self, first: str, second: str, path: Path, **more: Value) -> None:
         _append(self._toml, "orthologs", self._inline(species=[first, second], path=path, **more))
 
-    def add_study(self, species: str, path: Path, **more: Value) -> None:
-        """Unless the manifest already has the file."""
-        if path not in self._listed:
-            self._listed.add(path)
+    def add_study(self, species: str, path: Path | list[Path], **more: Value) -> None:
+        """Unless the manifest already has it. Several paths are the samples of one study."""
+        if not self._listed.issuperset(paths := path if isinstance(path, list) else [path]):
+            self._listed.update(paths)
             _append(self._section(species), "studies", self._inline(path=path, **more))
 
     def _set_default(self, table: Any, key: str, value: Value) -> bool:
@@ -123,7 +123,7 @@ class ManifestFile:
     def _written(self, value: Value) -> Any:
         if isinstance(value, Path):
             return Path(os.path.relpath(value, self.folder)).as_posix()
-        return value
+        return list(map(self._written, value)) if isinstance(value, list) else value
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from genekin.base.errors import InputError
@@ -12,13 +12,12 @@ from genekin.builder.file_kinds import kind_of, platform_of
 from genekin.builder.manifest_file import MANIFEST, ManifestFile
 from genekin.builder.placing import find_species, species_in, valid_name
 from genekin.builder.source_files import create_text
+from genekin.formats.expression import holds_one_sample
 from genekin.orthology.proteins import gene_names, gene_symbol, product, read_proteins
 
 # Folders that genekin's own commands fill, and list in the manifest themselves.
 _OWN_FOLDERS = {BORROWED, "fetched", "alignments"}
-_NEVER_DATA = re.compile(
-    r"^[.~]|^readme|\.(toml|md|py|r|sh|log|pdf|png|html|ipynb)$", re.IGNORECASE
-)
+_NEVER_DATA = re.compile(r"^[.~]|^readme|\.(toml|md|py|r|sh|log|pdf|png|html|ipynb)$", re.I)
 
 _GUIDE = """\
 # What to build a corpus from. Paths are relative to this file, and may be globs.
@@ -42,130 +41,128 @@ _GUIDE = """\
 """
 
 
-@dataclass
 class Survey:
-    manifest: ManifestFile
-    # Each as species, key and file.
-    added: list[tuple[str, str, str]] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
+    """Adds a folder's unlisted files to its manifest, and keeps a report of that."""
 
-    def add(self, species: str, key: str, path: Path) -> None:
-        self.added.append((species, key, self.shown(path)))
+    def __init__(self, folder: Path) -> None:
+        if not folder.is_dir():
+            raise InputError(f"There is no folder {folder}.")
+        self.manifest = ManifestFile.open_or_start(folder / MANIFEST, _GUIDE)
+        # Each as species, key and file.
+        self.added: list[tuple[str, str, str]] = []
+        self.left_out: list[str] = []
 
-    def shown(self, path: Path) -> str:
+    def run(self, species: Sequence[str], lender: Path, borrow: Sequence[str]) -> None:
+        """`species` overrides the names of folders; `borrow` names species of another manifest."""
+        kinds = dict(self._kinds())
+        own = list(dict.fromkeys([*own_species(self.manifest), *map(valid_name, species)]))
+        if not species:
+            shown = {Path(self._shown(path)): kind for path, kind in kinds.items()}
+            own = find_species(shown, own, self.manifest.folder.name)
+        everyone = list(dict.fromkeys([*own, *self.manifest.species, *borrow]))
+
+        files: dict[str, list[tuple[str, Path]]] = {name: [] for name in everyone}
+        for path, kind in kinds.items():
+            named = species_in(Path(self._shown(path)), everyone)
+            if kind == "blast":
+                within_one = len(everyone) == 1 or "self" in path.name.lower()
+                kind = "protein_hits" if within_one else "orthologs"
+            if kind in ("ontology", "abstracts"):
+                self._add_shared(kind, path)
+            elif kind == "orthologs":
+                self._add_orthologs(named if len(named) == 2 else everyone, path)
+            elif kind != "platform" and (named or len(own) == 1):
+                files[(named or own)[0]].append((kind, path))
+            elif kind != "platform":
+                self._leave(path, f"is `{kind}` of no clear species. Move it to that one's folder")
+        platforms = [path for path, kind in kinds.items() if kind == "platform"]
+        for name, found in files.items():
+            self._add_species(name, found, {platform_of(path): path for path in platforms})
+        for path in sorted(set(platforms) - self.manifest.files()):
+            self._leave(path, "is the platform of no series matrix here")
+
+        for name in borrow_species(self.manifest, lender, borrow) if borrow else ():
+            self._report(name, "all its data", self.manifest.folder / BORROWED / name)
+        if not self.manifest.species:
+            problem = f"{self.manifest.path.parent} holds no studies, orthologs or proteins."
+            raise InputError(" ".join([problem, *self.left_out[:5]]))
+        self.manifest.save()
+
+    def _kinds(self) -> Iterator[tuple[Path, str]]:
+        listed = self.manifest.files()
+        for path in _data_files(self.manifest.folder):
+            try:
+                if path not in listed:
+                    yield path, kind_of(path)
+            except InputError as error:
+                self.left_out.append(str(error))
+
+    def _add_shared(self, key: str, path: Path) -> None:
+        if key == "abstracts":
+            self.manifest.add_abstracts(path)
+        elif not self.manifest.add_key(key, path):
+            self._leave(path, f"would be a second `{key}`")
+            return
+        self._report("", key, path)
+
+    def _add_orthologs(self, species: Sequence[str], path: Path) -> None:
+        if len(species) == 2:
+            self.manifest.add_orthologs(species[0], species[1], path)
+            self._report(" and ".join(species), "orthologs", path)
+        else:
+            self._leave(path, "may be orthologs. If so, put its two species in the file's name")
+
+    def _add_species(
+        self, species: str, files: list[tuple[str, Path]], platforms: dict[str, Path]
+    ) -> None:
+        # Counting tools write a file for each library: those in one folder are one study.
+        libraries: dict[Path, list[Path]] = defaultdict(list)
+        for key, path in files:
+            if key == "studies" and holds_one_sample(path):
+                libraries[path.parent].append(path)
+            elif key == "studies":
+                platform = platforms.get(platform_of(path) or "none", "")
+                self.manifest.add_study(species, path, platform=platform)
+            elif not self.manifest.add_species_key(species, key, path):
+                self._leave(path, f"would be a second `{key}` of {species}")
+                continue
+            self._report(species, key, path)
+        if all(len(paths) == 1 for paths in libraries.values()):  # a folder for each, then
+            libraries = {Path(): [path for (path,) in libraries.values()]}
+        for paths in libraries.values():
+            self.manifest.add_study(species, paths)
+        for key, path in files:
+            if key == "proteins" and not self.manifest.has(species, "genes", "studies"):
+                self._add_genes_of(species, path)
+
+    def _add_genes_of(self, species: str, proteins: Path) -> None:
+        """An organism with no database has its genes' names only in its proteins' headers."""
+        if (path := proteins.with_name(f"{species}.genes.tsv")).exists():
+            return
+        with create_text(path) as table:
+            table.write("gene_id\tsymbol\tother_ids\tdescription\ttype\n")
+            for protein in read_proteins(proteins):
+                gene = gene_names(protein)[0]
+                accession = "" if "|" in protein.id or protein.id == gene else protein.id
+                description = " ".join(product(protein).replace('"', "'").split())
+                cells = [gene, gene_symbol(protein), accession, description, "protein-coding"]
+                table.write("\t".join(cells) + "\n")
+        self.manifest.add_species_key(species, "genes", path)
+        self._report(species, "genes, from the proteins", path)
+
+    def _report(self, species: str, key: str, path: Path) -> None:
+        self.added.append((species, key, self._shown(path)))
+
+    def _leave(self, path: Path, reason: str) -> None:
+        self.left_out.append(f"{self._shown(path)} {reason}.")
+
+    def _shown(self, path: Path) -> str:
         return path.relative_to(self.manifest.folder).as_posix()
 
 
-def survey_folder(
-    folder: Path,
-    species: Sequence[str] = (),
-    lender: Path | None = None,
-    borrow: Sequence[str] = (),
-) -> Survey:
-    """Add the folder's unlisted files to its manifest, and the species to `borrow` from `lender`."""
-    if not folder.is_dir():
-        raise InputError(f"There is no folder {folder}.")
-    survey = Survey(manifest := ManifestFile.open_or_start(folder / MANIFEST, _GUIDE))
-    kinds = {}
-    for path in _unlisted_files(manifest):
-        try:
-            kinds[path] = kind_of(path)
-        except InputError as error:
-            survey.left_out.append(str(error))
-
-    relative = {path.relative_to(manifest.folder): kind for path, kind in kinds.items()}
-    own = own_species(manifest)
-    if species:
-        own = list(dict.fromkeys([*own, *map(valid_name, species)]))
-    else:
-        own = find_species(relative, own, manifest.folder.name)
-    everyone = list(dict.fromkeys([*own, *manifest.species, *borrow]))
-    platforms = {platform_of(path): path for path, kind in kinds.items() if kind == "platform"}
-    # Gene tables first, so that a proteome knows whether it has to stand in for one.
-    for path in sorted(kinds, key=lambda path: (kinds[path] != "genes", kinds[path] == "proteins")):
-        named = species_in(path.relative_to(manifest.folder), everyone)
-        if reason := _place(survey, path, kinds[path], named, own, everyone, platforms):
-            survey.left_out.append(f"{survey.shown(path)} {reason}.")
-    used = manifest.files()
-    survey.left_out += [
-        f"{survey.shown(path)} is the platform of no series matrix here."
-        for path in platforms.values()
-        if path not in used
-    ]
-    if lender and borrow:
-        for name in borrow_species(manifest, lender, borrow):
-            survey.add(name, "all its data", manifest.folder / BORROWED / name)
-    if not manifest.species:
-        raise InputError(
-            " ".join([f"{folder} holds no studies, orthologs or proteins.", *survey.left_out[:5]])
-        )
-    manifest.save()
-    return survey
-
-
-def _unlisted_files(manifest: ManifestFile) -> Iterator[Path]:
-    listed = manifest.files()
-    for parent, folders, files in os.walk(manifest.folder):
+def _data_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
         built = {name for name in folders if Path(parent, name, "CURRENT").exists()}
         folders[:] = sorted(name for name in set(folders) - built - _OWN_FOLDERS if name[0] != ".")
         paths = (Path(parent, name) for name in sorted(files) if not _NEVER_DATA.search(name))
-        yield from (path for path in paths if path.is_file() and path not in listed)
-
-
-def _place(
-    survey: Survey,
-    path: Path,
-    kind: str,
-    named: list[str],
-    own: list[str],
-    everyone: list[str],
-    platforms: dict[str, Path],
-) -> str:
-    """List one file in the manifest, or say why not. `named` are the species in its path."""
-    manifest = survey.manifest
-    if kind == "platform":
-        return ""
-    if kind in ("ontology", "abstracts"):
-        if kind == "abstracts":
-            manifest.add_abstracts(path)
-        elif not manifest.add_key(kind, path):
-            return "is a second ontology"
-        survey.add("", kind, path)
-        return ""
-    if kind == "blast":
-        within_one = len(everyone) == 1 or "self" in path.name.lower()
-        kind = "protein_hits" if within_one else "orthologs"
-    if kind == "orthologs":
-        if len(pair := named if len(named) == 2 else everyone) != 2:
-            return "may be orthologs. If so, put the names of its two species in the file's name"
-        manifest.add_orthologs(pair[0], pair[1], path)
-        survey.add(" and ".join(pair), kind, path)
-        return ""
-    if not named and len(own) != 1:
-        return f"is `{kind}` of no clear species. Move it to a folder named after its species"
-    species = (named or own)[0]
-    if kind == "studies":
-        platform = platforms.get(platform_of(path) or "none")
-        manifest.add_study(species, path, platform=platform or "")
-    elif not manifest.add_species_key(species, kind, path):
-        return f"would be a second `{kind}` of {species}"
-    survey.add(species, kind, path)
-    if kind == "proteins" and not manifest.has(species, "genes", "studies"):
-        _genes_from_proteins(survey, species, path)
-    return ""
-
-
-def _genes_from_proteins(survey: Survey, species: str, proteins: Path) -> None:
-    """An organism with no database has its genes' names only in its protein headers."""
-    path = proteins.with_name(f"{species}.genes.tsv")
-    if path.exists():
-        return
-    with create_text(path) as table:
-        table.write("gene_id\tsymbol\tother_ids\tdescription\ttype\n")
-        for protein in read_proteins(proteins):
-            gene, other = gene_names(protein)[0], protein.id
-            cells = [gene, gene_symbol(protein), "" if "|" in other or other == gene else other]
-            cells += [" ".join(product(protein).replace('"', "'").split()), "protein-coding"]
-            table.write("\t".join(cells) + "\n")
-    survey.manifest.add_species_key(species, "genes", path)
-    survey.add(species, "genes", path)
+        yield from filter(Path.is_file, paths)

@@ -20,11 +20,12 @@ def init(
 ) -> None:
     """Write FOLDER/corpus.toml from the files found. Run it again to add new ones."""
     from genekin.builder.homology import unaligned
-    from genekin.builder.survey import survey_folder
+    from genekin.builder.survey import Survey
     from genekin.embedded.locate import EXAMPLE
     from genekin.formats.results import Table
 
-    survey = survey_folder(folder, species or (), EXAMPLE / "corpus.toml", borrow or ())
+    survey = Survey(folder)
+    survey.run(species or (), EXAMPLE / "corpus.toml", borrow or ())
     if survey.added:
         Output.of("table", None).write_table(Table(["species", "key", "file"], survey.added))
     for reason in survey.left_out:

@@ -77,10 +77,9 @@ def align(
 def _commands(aligner: str, hits: int) -> list[str]:
     if aligner == "diamond":
         return [
-            "diamond makedb --quiet --in subjects.faa --db subjects --ignore-warnings --threads 1",
+            "diamond makedb --quiet --in subjects.faa --db subjects --threads 1",
             f"diamond blastp --quiet --sensitive --query queries.faa --db subjects --out hits.tsv"
-            f" --evalue {MAX_EVALUE} --max-target-seqs {hits} --threads {thread_count()}"
-            " --ignore-warnings",
+            f" --evalue {MAX_EVALUE} --max-target-seqs {hits} --threads {thread_count()}",
         ]
     return [
         "makeblastdb -dbtype prot -in subjects.faa -out subjects",

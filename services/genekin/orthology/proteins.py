@@ -14,9 +14,8 @@ from genekin.orthology.identify import is_nucleic, residues
 # How Ensembl, NCBI, WormBase, FlyBase and gffread name a protein's gene in its header.
 _GENE_ID = re.compile(r"[ \[](?:gene:|locus_tag=|gene_id=|(?<!\[)gene=|parent=)([^\s\],;]+)")
 _SYMBOL = re.compile(r"(?: GN=| gene_symbol:|\[gene=)([^\s\]]+)")
-_PRODUCT = re.compile(
-    r"\[protein=([^\]]*)|description:(.*?)(?: \[|$)|^\S+ +([^=\[]*?)(?: \[| OS=|$)"
-)
+# NCBI's tag, Ensembl's, or else the plain words after the id.
+_PRODUCTS = (r"\[protein=([^\]]*)", r" description:([^\[]*)", r"^\S+ ([^=\[]*?)(?:\[| OS=|$)")
 
 
 def read_proteins(path: Path) -> list[Record]:
@@ -40,8 +39,8 @@ def gene_symbol(protein: Record) -> str:
 
 def product(protein: Record) -> str:
     """What the header says that the protein is."""
-    found = list(_PRODUCT.finditer(protein.title))
-    return next(filter(None, found[-1].groups()), "").strip() if found else ""
+    matches = (re.search(pattern, protein.title) for pattern in _PRODUCTS)
+    return next((found[1].strip() for found in matches if found), "")
 
 
 def gene_row(protein: Record, names: Names) -> int | None:

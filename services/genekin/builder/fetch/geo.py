@@ -40,14 +40,16 @@ def data_sets(site: Site, organism: Organism, most: int | None) -> list[Task]:
         and int(record["n_samples"]) >= FEWEST_SAMPLES
     ]
     records.sort(key=lambda record: (-int(record["n_samples"]), record["accession"]))
-    return [_data_set(site, organism, record["accession"]) for record in records[:most]]
+    return [
+        _data_set(site, organism, record["accession"], named=False) for record in records[:most]
+    ]
 
 
 def accession_tasks(site: Site, accession: str) -> list[Task]:
     """A data set is one study; a series is one for each of its platforms."""
     record = _record(site, accession)
     if accession.startswith("GDS"):
-        return [_data_set(site, _organism(accession, record), accession)]
+        return [_data_set(site, _organism(accession, record), accession, named=True)]
     if all("sequencing" in kind for kind in record["gdstype"].split(";")):
         raise InputError(
             f"{accession} is a sequencing series, whose matrix in GEO holds no values. Download "
@@ -62,7 +64,8 @@ def accession_tasks(site: Site, accession: str) -> list[Task]:
     return tasks
 
 
-def _data_set(site: Site, organism: Organism, accession: str) -> Task:
+def _data_set(site: Site, organism: Organism, accession: str, *, named: bool) -> Task:
+    """One that the user did not name may turn out to be unusable without stopping the build."""
     if not ACCESSION.fullmatch(accession):  # it is about to name a file
         raise AbsentError(f"GEO lists a data set as {accession[:40]!r}, which is no accession.")
     file = f"{accession}.soft.gz"
@@ -71,7 +74,7 @@ def _data_set(site: Site, organism: Organism, accession: str) -> Task:
         organism.name,
         "GEO studies",
         [download],
-        lambda path: site.manifest.add_study(organism.name, path),
+        lambda path: site.manifest.add_study(organism.name, path, skip_unusable=not named),
     )
 
 

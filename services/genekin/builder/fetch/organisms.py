@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from genekin.base.errors import choose
 
@@ -113,8 +112,10 @@ def newick(organisms: Sequence[Organism]) -> str:
         def branch(organism: Organism) -> str:
             return (*organism.lineage, organism.name)[depth + 1]
 
-        groups = groupby(sorted(members, key=branch), branch)
-        children = [clade(list(group), depth + 1) for _, group in groups]
+        children = [
+            clade([each for each in members if branch(each) == name], depth + 1)
+            for name in dict.fromkeys(map(branch, members))
+        ]
         if len(children) == 1:
             return children[0]
         return f"({','.join(children)}){members[0].lineage[depth]}"

@@ -28,7 +28,9 @@ def spell(site: Site) -> Task:
         for member, text in _read(archive):
             if member.suffix == ".pcl":
                 # Only these characters reach the disk, so no member can be written elsewhere.
-                file = re.sub(r"[^\w.-]", "_", f"{member.parent.name}_{member.name}.gz")
+                file = re.sub(r"[^\w.-]", "_", f"{member.parent.name}_{member.name}.gz").lstrip(
+                    "._"
+                )
                 studies[member] = site.path(f"yeast/spell/{file}")
                 with create_text(studies[member]) as study:
                     study.write(text)
@@ -39,7 +41,7 @@ def spell(site: Site) -> Task:
         if not studies:
             raise InputError(f"{archive.name} holds no PCL file.")
         for member, path in sorted(studies.items()):
-            site.manifest.add_study("yeast", path, **described.get(member, {}))
+            site.manifest.add_study("yeast", path, skip_unusable=True, **described.get(member, {}))
 
     return Task("yeast", "SPELL studies", [Download(_ARCHIVE, "yeast/spell.tar.gz")], finish)
 

@@ -1,0 +1,48 @@
+"""Runs the tutorial's own commands, and holds their output to what the page says of it."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.aligners import needs_aligner
+
+PAGE = Path(__file__).parents[2] / "docs/tutorial.md"
+AMINO_ACIDS = re.compile(r"arg|art|aro|asd|asn|car|cys|gdh|glt|his|ilv|leu|lys|met|ser|thr|trp|tyr")
+
+
+def hits(output):
+    """The rows of a search's table, by symbol."""
+    return {row[1]: row[0] for row in re.finditer(r"^ +\d+  (\w+) +-?\d.*", output, re.MULTILINE)}
+
+
+@needs_aligner
+def test_from_proteins_to_a_search_of_ones_own_counts(tmp_path):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def run(block):
+        result = subprocess.run(
+            ["bash", "-e", "-o", "pipefail", "-c", block],
+            cwd=tmp_path,
+            env={**os.environ, "PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, f"{block}\n{result.stderr}"
+        return result
+
+    blocks = re.findall(r"```sh\n(.*?)```", PAGE.read_text(), re.DOTALL)
+    *_, borrowed, by_sequence, own, flagella = map(run, blocks)
+
+    found = hits(borrowed.stdout)
+    assert len(found) == 10
+    assert all("[by orthology]" in row and "yeast" in row for row in found.values())
+    assert sum(bool(AMINO_ACIDS.match(symbol)) for symbol in found) >= 6
+
+    assert "as argB: 100% identical" in by_sequence.stderr
+    assert len(hits(by_sequence.stdout)) == 10
+
+    assert re.findall(r"Reading \w+: (\S+\.\w+)", own.stderr) == ["counts.csv"]
+    assert any("newbug" in row and "yeast" in row for row in hits(own.stdout).values())
+    assert sum(symbol.startswith("fl") for symbol in hits(flagella.stdout)) >= 8
