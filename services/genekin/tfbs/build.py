@@ -8,6 +8,7 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.corpus.corpus import Species
 from genekin.corpus.draft import Draft
 from genekin.corpus.manifest import SpeciesEntry
@@ -87,8 +88,8 @@ def _read_promoters(species: Species, path: Path) -> dict[int, Record]:
     if not promoters:
         raise InputError(
             f"{path.name} has no sequence for any gene of {species.name}. Its headers start "
-            f"{', '.join((unknown or empty)[:3])[:120]}; gene ids look like "
-            f"{', '.join(species.genes.ids[:3])}. Start each header with its gene's id or symbol."
+            f"{examples(unknown or empty, 3)}; gene ids look like "
+            f"{examples(species.genes.ids, 3)}. Start each header with its gene's id or symbol."
         )
     letters = Counter("".join(record.sequence[:20] for record in promoters.values()))
     if sum(letters[letter] for letter in "EFILPQ") > letters.total() / 20:
@@ -136,7 +137,7 @@ def _read_regions(species: Species, path: Path, promoters: dict[int, Record]) ->
             f"No region in {path.name} has both the name and the length of a promoter, such as "
             f"{missing[0][:80]}. Put gene ids in column 4; starts are 0-based, as in all BED."
         )
-    _note(species, path, missing, "the positions of promoters with no region of their length")
+    _note(species, path, missing, "promoters' positions, for lack of a region of their length")
     return regions
 
 
@@ -155,7 +156,5 @@ def _row_of(species: Species, names: Iterable[str]) -> int | None:
 
 def _note(species: Species, path: Path, names: Sequence[str], what: str) -> None:
     if names:
-        shown = ", ".join(names[:3])[:120]
-        species.info.notes.append(
-            f"{path.name}: left out {what} ({len(names):,}, such as {shown})."
-        )
+        note = f"{path.name}: left out {len(names):,} of the {what}: {examples(names)}."
+        species.info.notes.append(note)

@@ -31,7 +31,7 @@ def read_bed(path: Path) -> list[Region]:
     for chrom, start, end, name, _, strand in table.cells(0, range(6)).iter_rows():
         if chrom in ("track", "browser") or chrom.startswith(("#", "track ", "browser ")):
             continue
-        if not regions and not any(map(str.isdigit, start + end)):
+        if not regions and not (start[:1].isdigit() or end[:1].isdigit()):
             continue
         if not (start.isdecimal() and end.isdecimal() and int(start) <= int(end) < 2**32):
             raise InputError(

@@ -11,6 +11,7 @@ from Bio import motifs as biopython
 
 from genekin.base.arrays import Floats
 from genekin.base.errors import InputError
+from genekin.base.wording import counted
 from genekin.formats.text import read_text
 
 # MEME's rule for a matrix of probabilities that does not say how many sites it came from.
@@ -33,7 +34,7 @@ def read_motifs(path: Path) -> list[Motif]:
         motifs = [_checked(motif) for motif in read(text)]
         # Biopython drops a motif that is cut short, and says nothing.
         if (begun := len(re.findall(heading, text, re.MULTILINE))) != len(motifs):
-            raise ValueError(f"{begun} motifs begin, but it holds {len(motifs)} whole matrices")
+            raise ValueError(f"it begins {counted(begun, 'motif')} and completes {len(motifs)}")
     except Exception as error:  # Biopython raises bare Exception for rows of unequal length.
         raise InputError(
             f"Cannot read {path.name} as {kind}: {str(error).rstrip('.')[:200]}. "
@@ -49,8 +50,8 @@ def _format_of(text: str, name: str) -> tuple[str, Callable[[str], Iterator[Moti
     if re.search(r"^P[0O]\s+A\s", text, re.MULTILINE):
         return "TRANSFAC", _read_transfac, r"^P[0O]\s"
     if text.startswith(">"):
-        # A JASPAR matrix four wide has the same shape, but a HOMER header ends in figures.
-        if re.match(r">[A-Za-z]+\s+\S.*\s-?[\d.]+(\s.*)?\n[\d.]", text):
+        # HOMER has a consensus where JASPAR has an id, and then rows of four numbers.
+        if re.match(r">[ACGTRYSWKMBDHVN]+[ \t].+\n([\d.e-]+[ \t]+){3}[\d.e-]+\n", text, re.I):
             return "HOMER", _read_homer, r"^>"
         return "JASPAR", _read_jaspar, r"^>"
     raise InputError(f"{name} holds no motifs in JASPAR, MEME, TRANSFAC or HOMER format.")
@@ -63,8 +64,10 @@ def _read_jaspar(text: str) -> Iterator[Motif]:
 
 
 def _read_transfac(text: str) -> Iterator[Motif]:
-    records = biopython.parse(io.StringIO(f"{text}//\n"), "transfac", strict=False)
-    for number, motif in enumerate(records, 1):
+    # One record at a time: Biopython gives a record that has no matrix the one before it.
+    records = (io.StringIO(record) for record in re.split(r"(?<=\n//\n)", text))
+    motifs = (one for each in records for one in biopython.parse(each, "transfac", strict=False))
+    for number, motif in enumerate(motifs, 1):
         accession = motif.get("AC") or motif.get("ID") or f"motif{number}"
         yield Motif(accession, motif.get("NA") or motif.get("ID") or accession, _counts(motif))
 

@@ -1,10 +1,11 @@
-"""A value for each base of a genome: bigWig or wig."""
+"""A value for each base of a genome: bigWig, wig or bedGraph."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pybigtools
@@ -17,7 +18,8 @@ from genekin.formats.text import open_text, read_start
 _BIGWIG = (b"\x26\xfc\x8f\x88", b"\x88\x8f\xfc\x26")
 # A genome's wig can be many gigabytes, so it is read this many characters at a time.
 _CHUNK = 2**22
-_WORDS = re.compile(r"\n[ \t]*((?:[fvtb#]|chr)[^\n]*)")
+_HEADING = re.compile(r"\n[ \t]*((?:fixedStep|variableStep|track|browser|#)[^\n]*)")
+_BEDGRAPH = np.dtype([("chrom", object), ("start", int), ("end", int), ("value", float)])
 
 
 class _Intervals(NamedTuple):
@@ -83,45 +85,66 @@ def _fill_from_wig(path: Path, regions: Sequence[Region], values: Sequence[Float
     return list(chroms)
 
 
+@dataclass
+class _Steps:
+    """A fixedStep or variableStep section, and how far it has been read."""
+
+    chrom: str
+    span: int
+    step: int
+    # None for variableStep.
+    start: int | None
+
+    @classmethod
+    def declared(cls, line: str) -> Self:
+        kind, *pairs = line.split()
+        keys = dict(pair.split("=") for pair in pairs)
+        start = int(keys["start"]) - 1 if kind == "fixedStep" else None
+        return cls(keys["chrom"], int(keys.get("span", 1)), int(keys.get("step", 1)), start)
+
+    def read(self, lines: list[str]) -> _Intervals:
+        table = np.loadtxt(lines, ndmin=2)
+        if table.shape[1] != (2 if self.start is None else 1):
+            raise ValueError("its lines have the wrong number of columns")
+        if self.start is None:
+            starts = table[:, 0].astype(np.int64) - 1
+        else:
+            starts = self.start + self.step * np.arange(len(table))
+            self.start += self.step * len(table)
+        return _Intervals(self.chrom, starts, starts + self.span, table[:, -1])
+
+
 def _read_wig(path: Path) -> Iterator[_Intervals]:
-    kind, chrom, start, step, span = "", "", 0, 1, 1
-    for line, data in _sections(path):
+    steps = None
+    for heading, data in _sections(path):
+        lines = data.strip().splitlines()
         try:
-            if line.startswith(("fixedStep", "variableStep")):
-                kind, *pairs = line.split()
-                keys = dict(pair.split("=") for pair in pairs)
-                chrom, step, span = (
-                    keys["chrom"],
-                    int(keys.get("step", 1)),
-                    int(keys.get("span", 1)),
-                )
-                start = int(keys["start"]) - 1 if kind == "fixedStep" else 0
-            elif line and not line.startswith(("#", "track", "browser")):
-                raise ValueError("it is no declaration")
-            if not data.strip():
-                continue
-            numbers = np.array(data.split(), np.float64)
-            if kind == "fixedStep":
-                if len(numbers) > data.count("\n"):
-                    raise ValueError("a line holds several values")
-                starts = start + step * np.arange(len(numbers))
-                start += step * len(numbers)
-            elif kind == "variableStep":
-                positions, numbers = numbers.reshape(-1, 2).T
-                starts = positions.astype(np.int64) - 1
-            else:
-                raise ValueError("its values follow no declaration")
+            if heading.startswith(("fixedStep", "variableStep")):
+                steps = _Steps.declared(heading)
+            # bigWigToWig writes sections of both kinds into one file.
+            if lines and len(lines[0].split()) == len(_BEDGRAPH):
+                yield from _read_bedgraph(lines)
+            elif lines and steps:
+                yield steps.read(lines)
+            elif lines:
+                raise ValueError("its values follow no fixedStep or variableStep line")
         except (ValueError, KeyError) as error:
+            why = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
             raise InputError(
-                f"Cannot read {path.name} as wig, at {(line or data.strip())[:80]!r}: {error}. "
-                "Give bigWig, or wig in fixedStep or variableStep sections."
+                f"Cannot read {path.name} as wig, from {(heading or lines[0])[:80]!r}: {why:.200}. "
+                "Give a bigWig, wig or bedGraph file."
             ) from error
-        yield _Intervals(chrom, starts, starts + span, numbers)
+
+
+def _read_bedgraph(lines: list[str]) -> Iterator[_Intervals]:
+    table = np.loadtxt(lines, _BEDGRAPH, ndmin=1)
+    for run in np.split(table, np.flatnonzero(table["chrom"][1:] != table["chrom"][:-1]) + 1):
+        yield _Intervals(run["chrom"][0], run["start"], run["end"], run["value"])
 
 
 def _sections(path: Path) -> Iterator[tuple[str, str]]:
-    """Each line of words, and the numbers below it. A long section goes on under an empty line."""
+    """Each heading and the data below it. A long section goes on under an empty heading."""
     with open_text(path) as text:
         while chunk := text.read(_CHUNK) + text.readline():
-            parts = ["", *_WORDS.split("\n" + chunk)]
+            parts = ["", *_HEADING.split("\n" + chunk)]
             yield from zip(parts[::2], parts[1::2], strict=True)
