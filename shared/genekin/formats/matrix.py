@@ -1,12 +1,14 @@
 """A table of expression values: plain, PCL, GCT, featureCounts, HTSeq or STAR."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from genekin.base.arrays import Floats
 from genekin.base.errors import InputError
@@ -20,10 +22,13 @@ _ID_COLUMN = re.compile(
     r"(ncbi|entrez)(gene)?(ids?)?|gene(ids?)?|id|idref|probe(set)?id|locuslink(id)?"
 )
 _OTHER_COLUMN = re.compile(
-    r"g(weight|order)|chr(om(osome)?)?|seqnames?|(gene|tx)?(start|end|stop)(position|bp)?|strand"
-    r"|(gene|transcript|eff(ective)?|exon)?(length|width)|gc(content)?|name|description|gi"
+    r"g(weight|order)|name|description|gccontent"
+    r"|(gene|transcript|eff(ective)?|exon)?length"
     r"|basemean|log2?f(old)?c(hange)?|lfcse|p(adj|value)|adjpval|qvalue|fdr"
 )
+_CHROMOSOME = re.compile(r"chr(om(osome)?)?(scaffold)?(name)?|seqnames?|strand")
+# Only beside a chromosome: a time course has a start and an end too.
+_POSITION = re.compile(r"(gene|tx)?(start|end|stop)(position|bp)?|width|gc")
 # What stands in a header above the genes.
 _CORNER = re.compile(
     r"^$|^[a-z _.]*(gene|id|name|orf|probe|symbol|locus|time|sample)[a-z _.]*$", re.I
@@ -124,6 +129,8 @@ def _lacks_header(first: list[str]) -> bool:
 def _star_counts(table: Table) -> Matrix:
     """STAR counts reads three ways, and only one fits the library."""
     matrix = _read(table, ["gene", "unstranded", "first strand", "second strand"], 0)
+    if len(matrix.samples) < 3:
+        raise InputError(f"{table.name} starts as STAR's gene counts do, but lacks their columns.")
     _, first, second = np.nansum(matrix.values, axis=0)
     column = 1 if first > 4 * second else 2 if second > 4 * first else 0
     matrix.notes.append(f"Read STAR's {matrix.samples[column]} counts.")
@@ -139,48 +146,43 @@ def _gct_sizes(table: Table) -> tuple[int, int] | None:
 
 
 def _read(table: Table, header: list[str], skip: int, described: int = 0) -> Matrix:
-    candidates = [
-        place
-        for place, title in enumerate(header)
-        if place > described
-        and not (is_id_column(title) or _OTHER_COLUMN.fullmatch(column_key(title)))
-    ]
+    """`described` columns after the first are known to be no samples."""
+    candidates = [place for place in _possible_samples(header) if place > described]
     frame, notes = _parse(table, header, skip, candidates)
     numeric = [place for place, dtype in enumerate(frame.dtypes) if dtype != pl.String]
     text = [place for place, dtype in enumerate(frame.dtypes) if dtype == pl.String]
-    # Numbers that stand among the leading text columns describe the genes too.
-    leading = max(
-        place for place in text if 2 * sum(n < place for n in numeric) < len(numeric) or not place
-    )
-    samples = [place for place in numeric if place > leading]
+    # Numbers that stand among the leading columns of text describe the genes too.
+    leading = [place for place in text if 2 * bisect(numeric, place) < len(numeric)]
+    samples = numeric[bisect(numeric, max(leading, default=0)) :]
     if not samples or frame.is_empty():
         raise InputError(
             f"{table.name} has no column of numbers below its header, "
             f"{examples(header)}. A study needs a column of genes and one for each sample."
         )
-    others = [header[place] for place in range(1, len(header)) if place not in samples]
-    if others := [title for title in others if title]:
+    rest = sorted(set(range(1, len(header))).difference(samples))
+    if others := [header[place] for place in rest if header[place]]:
         notes.append(f"Not samples: {counted(len(others), 'column')}, {examples(others)}.")
 
     summary = frame["0"].str.contains(_SUMMARY_ROW)
-    summaries = frame["0"].filter(summary).to_list()
-    if summaries:
+    if summaries := frame["0"].filter(summary).to_list():
         notes.append(f"Not genes: {counted(len(summaries), 'summary row')}, {examples(summaries)}.")
-    blank = pl.all_horizontal(pl.col(map(str, text)) == "") | pl.col("0").str.starts_with("#")
-    frame = (
-        frame.filter(~(summary | blank)) if frame.select((summary | blank).any()).item() else frame
-    )
+        frame = frame.filter(~summary)
+    if (frame["0"] == "").any():
+        frame = frame.filter(pl.any_horizontal(pl.col(pl.String) != "", cs.numeric().is_not_null()))
     values = frame.select(map(str, samples)).to_numpy(order="fortran", writable=True)
-    if values.dtype.kind != "f":
-        values = values.astype(np.float64)
+    values = values if values.dtype.kind == "f" else values.astype(np.float64)
     values[np.isinf(values)] = np.nan
-    labels = label_columns(frame, header, text)
-    if not labels:
+    if not (labels := label_columns(frame, header, text)):
         raise InputError(f"{table.name} has no column of gene names. Put them in the first column.")
-    counted_by_htseq = any(name.startswith("__") for name in summaries)
-    titles = [header[place] for place in samples]
-    kind = "counts" if counted_by_htseq else None
-    return Matrix(table.name, labels, titles, values, kind, notes=notes)
+    kind = "counts" if "__no_feature" in summaries else None
+    return Matrix(table.name, labels, [header[p] for p in samples], values, kind, notes=notes)
+
+
+def _possible_samples(header: list[str]) -> list[int]:
+    keys = [column_key(title) for title in header]
+    patterns = [_ID_COLUMN, _OTHER_COLUMN, _CHROMOSOME]
+    patterns += [_POSITION] * any(map(_CHROMOSOME.fullmatch, keys))
+    return [place for place, key in enumerate(keys) if not any(p.fullmatch(key) for p in patterns)]
 
 
 def _parse(

@@ -15,6 +15,7 @@ from genekin.formats.text import read_bytes, to_utf8
 from genekin.formats.workbook import is_workbook, read_sheets
 
 _HEAD_ROWS = 40
+_NOT_MEASURED = ["NA", "null", "#N/A"]
 _PARQUET = b"PAR1"
 # Titles and comments that may stand above a table, in lines.
 _PREAMBLE = 1000
@@ -154,7 +155,7 @@ class TextTable(Table):
             skip_lines=self._line(skip),
             schema={str(i): pl.Float64 if i in numeric else pl.String for i in places},
             columns=columns,
-            null_values={str(place): "NA" for place in numeric} or None,
+            null_values=_NOT_MEASURED if numeric else None,
         )
 
     def _line(self, row: int) -> int:
@@ -211,7 +212,7 @@ class _ParquetTable(Table):
     def typed(self, skip: int, numeric: Collection[int]) -> pl.DataFrame | None:
         if skip != 1 or not all(self._frame.dtypes[place].is_numeric() for place in numeric):
             return None
-        text = pl.exclude(map(str, numeric)).cast(pl.String).str.strip_chars().fill_null("")
+        text = pl.exclude(list(map(str, numeric))).cast(pl.String).str.strip_chars().fill_null("")
         return self._frame.with_columns(text)
 
 

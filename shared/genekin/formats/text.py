@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,7 +20,7 @@ _ALWAYS_SAFE_BYTES = 32 * 2**20
 
 _CHUNK = 2**20
 _GZIP = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @contextmanager
@@ -107,15 +107,17 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _encoding(content: bytes, name: str) -> str:
-    if content.isascii() and b"\0" not in content:
-        return "utf_8"
+    # Valid UTF-8 is never anything else, although a detector may find cp1252 the likelier prose.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in content.decode():
+            return "utf_8_sig"
     from charset_normalizer import from_bytes
 
     # Tables are not prose, so no text is too odd; and only these encodings can be told apart.
     match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1e9).best()
     if match is None or "\0" in str(match):
         raise InputError(f"{name} is not text. Save it as UTF-8 text, plain or gzipped.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return match.encoding
 
 
 def _endless_line(name: str) -> LimitError:

@@ -1,0 +1,94 @@
+import random
+from contextlib import suppress
+
+import pytest
+
+from genekin.base.errors import InputError
+from genekin.formats.expression import read_expression
+from genekin.formats.gene_table import read_gene_table
+from genekin.formats.gmt import read_gmt
+from genekin.formats.orthologs import read_orthologs
+from genekin.formats.table import read_table
+from tests.tables import saved, text
+
+GENE_INFO = (
+    "#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs\tdescription\ttype_of_gene\n"
+    "7227\t1\tNEWENTRY\t-\t-\t-\t-\tother\n"
+    "7227\t2\tna\tDmel_CG1517\thar|DmNa\tFLYBASE:FBgn0002917\tnarrow abdomen\tprotein-coding\n"
+    "9606\t3\tTP53\t-\t-\tMIM:191170\t-\tprotein-coding\n"
+)
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content):
+        (tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / "file"
+
+    return write
+
+
+def test_any_way_of_saving_a_table_gives_its_cells(file):
+    rng = random.Random(0)
+    cells = ["007", "7", "nan", "NA", "PHT1;1", "a, b", 'the "5" end', "café", ""]
+    for _ in range(150):
+        rows = [
+            (f"G{n}", rng.choice(cells), rng.choice(cells)) for n in range(rng.randrange(1, 60))
+        ]
+        content = saved([["Gene ID", "Symbol", "note"], *rows], rng)
+        assert read_table(file(content), ["gene_id", "symbol"], ["note"]).rows() == rows, content
+
+
+def test_a_row_with_a_cell_too_many_is_named(file):
+    with pytest.raises(InputError, match="line 52, has 3 cells"):
+        read_table(file("gene_id,note\n" + "A,b\n" * 50 + "B,c,d\n"), ["gene_id", "note"])
+
+
+def test_a_missing_column_is_named(file):
+    with pytest.raises(InputError, match=r"column named `gene_id`.*name, size"):
+        read_table(file("name,size\nA,1\n"), ["gene_id"])
+
+
+def test_gene_info_gives_the_species_own_ids(file):
+    (fly,) = read_gene_table(file(GENE_INFO), 7227).rows(named=True)
+    assert (fly["gene_id"], fly["symbol"], fly["entrez_id"]) == ("FBgn0002917", "na", "2")
+    assert ("CG1517" in fly["other_ids"], fly["synonyms"]) == (True, ["har", "DmNa"])
+    assert read_gene_table(file(GENE_INFO), 9606)["gene_id"].to_list() == ["3"]
+    with pytest.raises(InputError, match="`taxon`"):
+        read_gene_table(file(GENE_INFO))
+
+
+def test_a_gene_s_repeated_rows_are_merged(file):
+    genes = read_gene_table(file("gene_id,symbol,entrez_id,synonyms\nG,A,7.0,x\nG,B,,y|z\n"))
+    assert genes.rows() == [("G", "A", "7", [], ["x", "y", "z", "B"], "", "")]
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_gmt_sets_may_be_ragged_padded_or_titled(file, separator):
+    rows = [["My sets"], ["one", "", "A", "B", ""], [], ["two", "about", "PHT1;1"], ["empty", ""]]
+    expected = [("one", ["A", "B"]), ("two", ["PHT1;1"]), ("empty", [])]
+    assert read_gmt(file(text(rows, separator, "\r\n"))) == expected
+    with pytest.raises(InputError, match="two sets named 'one'"):
+        read_gmt(file(text([rows[1], rows[1]], separator)))
+
+
+@pytest.mark.parametrize(
+    "read", [read_gmt, read_gene_table, read_orthologs, lambda path: list(read_expression(path))]
+)
+def test_a_mangled_file_gives_a_result_or_a_message(file, read):
+    rng = random.Random(0)
+    seeds = [
+        GENE_INFO,
+        "gene_id,a,score\nG1,1.5,2\nG2,3,4\n",
+        "1\t90\tA.a\t1.0\tM1\t100%\n1\t90\tB.b\t1.0\tG1\t100%\n",
+        "Orthogroup\ta\tb\nOG01\tA, B\tC\n",
+        "N_unmapped\t9\t9\t9\nG1\t7\t0\t7\n",
+        "!Series_title\tx\n!series_matrix_table_begin\nID_REF\tGSM1\n1\t2\n!series_matrix_table_end\n",
+    ]
+    for _ in range(300):
+        content = list(rng.choice(seeds))
+        for _ in range(rng.randrange(1, 5)):
+            place = rng.randrange(len(content) + 1)
+            content[place : place + rng.choice([0, 1, 5, 99])] = rng.choice('\t\n,;" #.-1x\r')
+        with suppress(InputError):
+            assert read(file("".join(content))) is not None

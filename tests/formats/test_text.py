@@ -1,0 +1,43 @@
+import gzip
+
+import pytest
+
+from genekin.base.errors import InputError, LimitError
+from genekin.formats.text import LINE_BYTES, open_text, read_text
+
+
+def streamed(path):
+    with open_text(path) as lines:
+        return "".join(lines)
+
+
+pytestmark = pytest.mark.parametrize("read", [read_text, streamed])
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_any_usual_text_reads_the_same(tmp_path, read, encoding, line_end, pack):
+    text = "gène\t37 °C\nTP53\t1\nBRCA1\t2\n"
+    (tmp_path / "file").write_bytes(pack(text.replace("\n", line_end).encode(encoding)))
+    assert read(tmp_path / "file") == text
+
+
+def test_valid_utf8_is_never_read_as_another_encoding(tmp_path, read):
+    (tmp_path / "file").write_bytes("G2,4,\u22125.25\n".encode())
+    assert read(tmp_path / "file") == "G2,4,\u22125.25\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "error", "message"),
+    [
+        (lambda: gzip.compress(b"G\t1\t2\n" * 2**18) * 4000, LimitError, "200 times its size"),
+        (lambda: b"A" * (LINE_BYTES + 2**20), LimitError, "line of over 16 MB"),
+        (lambda: gzip.compress(bytes(range(48, 99)) * 99)[:-20], InputError, "cut short"),
+        (lambda: b"\x89PNG\r\n\x1a\n" + bytes(999), InputError, "not text"),
+    ],
+)
+def test_what_is_past_a_limit_or_no_text_is_refused(tmp_path, read, content, error, message):
+    (tmp_path / "file").write_bytes(content())
+    with pytest.raises(error, match=message):
+        read(tmp_path / "file")
