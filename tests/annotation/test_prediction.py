@@ -10,6 +10,7 @@ from genekin.annotation.bits import pack_bits
 from genekin.annotation.prediction import association, sequence
 from genekin.annotation.prediction.evaluation import evaluate
 from genekin.annotation.prediction.heldout import Guesses, calibrate, path_lengths
+from genekin.annotation.prediction.neighbours import best_columns
 from genekin.annotation.prediction.predictor import METHODS, Predictor
 from genekin.base.arrays import SparseRows
 from genekin.base.errors import InputError, MissingDataError
@@ -148,3 +149,10 @@ def test_calibration_recovers_the_true_precision():
     scores = rng.random(20_000)
     curve = calibrate(scores, rng.random(20_000) < scores**2)
     assert np.interp([0.3, 0.6, 0.9], *curve) == pytest.approx([0.09, 0.36, 0.81], abs=0.04)
+
+
+@pytest.mark.parametrize("count", [1, 7, 40, 99])
+def test_best_columns_equal_a_stable_sort(count):
+    scores = np.random.default_rng(0).integers(-2, 6, (5, 40)).astype(np.float32)
+    expected = np.argsort(-scores, axis=1, kind="stable")[:, :count]
+    np.testing.assert_array_equal(best_columns(scores, count), expected)

@@ -91,9 +91,8 @@ def enrichment(kin, arguments):
         assert ours.keys() == theirs.keys(), ours.keys() ^ theirs.keys()
         ratios = np.array([ours[term] for term in ours]) / [theirs[term] for term in ours]
         worst, compared = np.maximum(worst, np.abs(ratios - 1).max(axis=0)), compared + len(ours)
-    print(
-        f"{compared:,} terms beside goatools: p differs by {worst[0]:.0e} at most, q by {worst[1]:.0e}"
-    )
+    print(f"{compared:,} terms beside goatools")
+    print(f"  largest relative difference: p {worst[0]:.0e}, q {worst[1]:.0e}")
 
     annotations, sets = Annotations.read(corpus, human), {}
     for row, gene in enumerate(human.genes.ids):
@@ -103,7 +102,7 @@ def enrichment(kin, arguments):
     ours = median_ms(lambda genes: kin.enrich(genes, species="human"), queries)
     print(f"enrich, {GENES} human genes: {ours:.1f} ms")
     for name, call in {
-        "gseapy": lambda genes: gseapy.enrich(genes, sets, background, outdir=None, no_plot=True),
+        "gseapy": lambda genes: gseapy.enrich(genes, sets, background=background, no_plot=True),
         "goatools": lambda genes: study.run_study(genes, prt=None),
     }.items():
         theirs = median_ms(call, queries[:6])
@@ -132,30 +131,25 @@ def prediction(kin, arguments):
 def cohesion(kin, arguments):
     corpus, rng = open_corpus(arguments.corpus), np.random.default_rng(0)
 
-    def report(name, species, lists):
-        tested = [kin.cohesion(sets={"list": genes}, species=species).lists[0] for genes in lists]
-        tested = [entry for entry in tested if entry.HasField("p_value")]
+    def test(species, lists):
+        return [kin.cohesion(sets={"list": genes}, species=species).lists[0] for genes in lists]
+
+    def report(name, tested):
         ours, paper = np.mean([[t.p_value < 0.05, t.fisher_p_value < 0.05] for t in tested], axis=0)
         print(f"  {name}: {ours:.1%} of {len(tested):,} (the paper's test: {paper:.1%})")
 
     print("lists with p < 0.05")
-    with_text = {}
     for name in ("human", "yeast"):
         species = corpus.species[name]
         documents = (species.folder / "annotation" / "literature").array("documents")
-        with_text[name] = np.array(species.genes.ids)[documents >= 0]
+        genes = np.array(species.genes.ids)[documents >= 0]
         for size in (10, 50, 200):
-            lists = (
-                rng.choice(with_text[name], size, replace=False) for _ in range(arguments.lists)
-            )
-            report(f"{size} random {name} genes", name, lists)
-    human, pathways = corpus.species["human"], [genes for _, genes in read_gmt(arguments.pathways)]
-    documents = (human.folder / "annotation" / "literature").array("documents")
-    rows = [human.names.rows(genes) for genes in pathways]
-    texts = [np.count_nonzero(documents[found[found >= 0]] >= 0) for found in rows]
+            lists = (rng.choice(genes, size, replace=False) for _ in range(arguments.lists))
+            report(f"{size} random {name} genes with literature", test(name, lists))
+    pathways = test("human", (genes for _, genes in read_gmt(arguments.pathways)))
     for fewest in (2, 10):
-        lists = [genes for genes, count in zip(pathways, texts, strict=True) if count >= fewest]
-        report(f"pathways with {fewest} or more genes that have literature", "human", lists)
+        tested = [entry for entry in pathways if entry.genes >= fewest]
+        report(f"pathways with {fewest} or more genes that have literature", tested)
 
 
 def speed(kin, arguments):

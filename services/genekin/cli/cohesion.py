@@ -78,19 +78,23 @@ def _verdict(tested: ListCohesion) -> str:
 
 
 def _show(console: Console, response: CohesionResponse) -> None:
-    from genekin.formats.results import Table, table_of
+    from genekin.formats.results import Cell, Table, table_of
 
     if response.HasField("p_value"):
         console.print(_verdict(response.lists[0]), style="bold")
         console.print("Shared terms:", ", ".join(t.term for t in response.terms[:_ON_SCREEN]))
-    edges = [[e.source_symbol, e.target_symbol, e.similarity] for e in response.edges[:_ON_SCREEN]]
-    papers = [[p.pmid, p.title, " ".join(p.genes)] for p in response.papers[:_ON_SCREEN]]
+    edges: list[list[Cell]] = [
+        [e.source_symbol, e.target_symbol, e.similarity] for e in response.edges[:_ON_SCREEN]
+    ]
+    papers: list[list[Cell]] = [
+        [p.pmid, p.title, " ".join(p.genes)] for p in response.papers[:_ON_SCREEN]
+    ]
     tables = [
         Table(["gene", "linked to", "similarity"], edges),
         Table(["pmid", "title", "genes"], papers),
     ]
     if any(gene.closest for gene in response.genes):
-        hits = [
+        hits: list[list[Cell]] = [
             [g.symbol, g.closeness if g.closest else None, g.closest, "new" * g.new_candidate]
             for g in response.genes
         ]

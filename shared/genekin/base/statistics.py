@@ -19,7 +19,7 @@ def log_hypergeometric_tail(found: Ints, marked: Ints, drawn: int, total: int) -
     for i in range(len(found)):
         k, good = np.int64(found[i]), np.int64(marked[i])
         bad = total - good
-        if k <= max(0, drawn - bad):
+        if k <= 0 or k <= drawn - bad:
             continue
         # Sum away from the mean, where terms shrink. P(k or more good) = 1 - P(too many bad).
         flipped = k * total <= good * drawn

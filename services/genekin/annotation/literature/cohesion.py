@@ -37,7 +37,8 @@ def stratify(texts: Ints) -> Ints:
 
 def linked_pairs(links: Bits, first: Ints, second: Ints) -> Mask:
     words = links[first[:, None], second >> 6]
-    return ((words >> (second & 63).astype(np.uint64)) & 1).astype(bool)
+    linked: Mask = (words >> (second & 63).astype(np.uint64)) & 1 == 1
+    return linked
 
 
 def cohesion(links: Bits, strata: Ints, genes: Ints) -> Cohesion:

@@ -1,6 +1,6 @@
 """One species' literature, as a corpus keeps it."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from genekin.annotation.bits import Bits
 from genekin.base.arrays import Floats, Ints, SparseRows
@@ -33,11 +33,10 @@ class Literature(NamedTuple):
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
-        return cls(
-            **{name: folder.array(name) for name in _ARRAYS},
-            **{name: folder.sparse(name) for name in _SPARSE},
-            **{name: folder.json(name) for name in _JSON},
-        )
+        parts: dict[str, Any] = {name: folder.array(name) for name in _ARRAYS}
+        parts |= {name: folder.sparse(name) for name in _SPARSE}
+        parts |= {name: folder.json(name) for name in _JSON}
+        return cls(**parts)
 
     def write(self, folder: Folder) -> None:
         for name in _ARRAYS:

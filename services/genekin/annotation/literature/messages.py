@@ -42,7 +42,7 @@ def describe(literature: Literature, genes: Genes, request: LiteratureRequest) -
 
 def _documents(literature: Literature, rows: Sequence[int]) -> Ints:
     documents = literature.documents[np.array(rows, int)]
-    return documents[documents >= 0]
+    return np.extract(documents >= 0, documents)
 
 
 def _test(literature: Literature, name: str, documents: Ints) -> ListCohesion:
@@ -66,7 +66,7 @@ def _compare(literature: Literature, first: str, a: Ints, second: str, b: Ints) 
     a, b = np.setdiff1d(a, b), np.setdiff1d(b, a)
     if len(a) and len(b):
         degrees, vectors = literature.degrees, literature.vectors
-        comparison.links = np.count_nonzero(linked_pairs(literature.links, a, b))
+        comparison.links = int(linked_pairs(literature.links, a, b).sum())
         comparison.expected_links = degrees[a].sum() / max(degrees.sum(), 1) * degrees[b].sum()
         comparison.mean_similarity = vectors[a].mean(axis=0) @ vectors[b].mean(axis=0)
     return comparison

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from genekin.annotation.bits import Bits, pack_bits
 from genekin.annotation.literature.cohesion import LINKED_SHARE
@@ -52,7 +52,8 @@ def log_entropy(counts: Matrix) -> Matrix:
     weights = counts.copy()
     weights.data = np.log1p(counts.data) * (1 - entropy / np.log(documents))[counts.indices]
     lengths = np.sqrt(weights.power(2).sum(axis=1))
-    return csr_array(diags_array(1 / np.maximum(lengths, 1e-6)) @ weights, dtype=np.float32)
+    weights.data /= np.maximum(lengths, 1e-6).repeat(np.diff(weights.indptr))
+    return weights.astype(np.float32)
 
 
 def latent_vectors(weights: Matrix) -> Floats:

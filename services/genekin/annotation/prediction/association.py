@@ -10,7 +10,7 @@ from genekin.annotation.bits import Bits, overlap, pack_bits
 from genekin.annotation.matrices import Matrix
 from genekin.annotation.prediction.neighbours import Neighbours, Scorer, labelled
 from genekin.base.arrays import Floats, Ints
-from genekin.base.kernels import kernel
+from genekin.base.kernels import in_parallel, kernel
 from genekin.corpus.studies import Study
 
 VOTERS = 40
@@ -19,8 +19,8 @@ CUTOFF = 15.137
 FEWEST_EXPRESSED = 50
 TOP_LEVEL = 10_000
 _QUANTILES = np.linspace(0, 1, 4096)
-_CANDIDATES = 400
-_BLOCK = 512
+_CANDIDATES = 300
+_BLOCK = 256
 
 
 class Levels(NamedTuple):
@@ -82,19 +82,24 @@ def _filled(study: Study) -> Floats:
 
 def pair_scores(levels: Levels, genes: Ints) -> Floats:
     """MIM x purity^2 x total x r^2, for some places in `levels` by all of them."""
+    own_bits = levels.expressed[genes]
     own, own_sums = levels.centred[genes].astype(np.float32), levels.sums[:, genes]
     has_study = (own_sums[0] > 0).astype(np.float32)
     scores = np.empty((len(genes), len(levels.rows)), np.float32)
-    for start in range(0, len(levels.rows), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        sums = levels.sums[:, block].transpose(0, 2, 1)
-        scores[:, block] = _score_block(
-            own @ levels.centred[block].astype(np.float32).T,
-            own_sums @ (sums[0] > 0).astype(np.float32),
-            has_study @ sums,
-            levels.expressed[genes],
-            levels.expressed[block],
-        )
+
+    def fill(first: int, last: int) -> None:
+        for start in range(first, last, _BLOCK):
+            block = slice(start, min(start + _BLOCK, last))
+            sums = levels.sums[:, block].transpose(0, 2, 1)
+            scores[:, block] = _score_block(
+                own @ levels.centred[block].astype(np.float32).T,
+                own_sums @ (sums[0] > 0).astype(np.float32),
+                has_study @ sums,
+                own_bits,
+                levels.expressed[block],
+            )
+
+    in_parallel(fill, len(levels.rows), grain=_BLOCK)
     scores[np.arange(len(genes)), genes] = 0
     return scores
 

@@ -90,4 +90,5 @@ def calibrate(scores: Floats, right: Mask) -> Floats:
     # Half a wrong guess more in each bin, so that no score is called certain.
     means[1] *= sizes / (sizes + 0.5)
     means[1] = isotonic_regression(means[1], weights=sizes, increasing=False).x
-    return means[:, ::-1]
+    curve: Floats = means[:, ::-1]
+    return curve

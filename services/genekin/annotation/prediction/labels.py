@@ -34,7 +34,7 @@ class Labels:
         _, terms, sound = self.annotations.terms_of
         sizes = np.bincount(terms[sound], minlength=len(self._inside))
         # Where few genes are annotated, even the root would be small enough.
-        largest = min(LARGEST_TERM, np.count_nonzero(~self.unannotated) // 2)
+        largest = min(LARGEST_TERM, int(np.sum(~self.unannotated)) // 2)
         chosen = np.flatnonzero(self._inside & (sizes >= SMALLEST_TERM) & (sizes <= largest))
         return chosen[np.argsort(sizes[chosen], kind="stable")]
 

@@ -22,7 +22,7 @@ _NEEDS = {
     "sequence": "`studies` and `protein_hits`",
 }
 _WHY_NONE = {
-    "network": "A gene gets no term if it has no expression or ortholog, or no annotated neighbour.",
+    "network": "A gene gets no term if it has no annotated neighbour, as without any expression.",
     "association": "A gene gets no term if it is expressed in too few samples or in all of them, "
     "or if no term is enriched among its neighbours. Try the method network.",
     "sequence": "A gene gets no term if none passes the learned cutoff. Try the method network.",

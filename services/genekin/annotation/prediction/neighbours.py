@@ -1,5 +1,6 @@
 """What every method shares: each gene's neighbours, and a tally of their terms."""
 
+import heapq
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, Self
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from genekin.annotation.matrices import Matrix
 from genekin.base.arrays import Floats, Ints, Mask, SparseRows
+from genekin.base.kernels import kernel
 
 
 class Neighbours(NamedTuple):
@@ -38,7 +40,8 @@ class Neighbours(NamedTuple):
         """The first `count` of the eligible genes."""
         similarity = self.similarity * eligible[self.rows]
         first = np.argsort(similarity <= 0, axis=1, kind="stable")[:, :count]
-        return type(self)(*(np.take_along_axis(part, first, 1) for part in (self.rows, similarity)))
+        genes = np.arange(len(first))[:, None]
+        return type(self)(self.rows[genes, first], similarity[genes, first])
 
     def tally(self, labels: Matrix, votes: Floats, combine: np.ufunc = np.add) -> Floats:
         """Genes by terms: the combined votes of the neighbours that have each term."""
@@ -72,8 +75,23 @@ def labelled(labels: Matrix) -> Mask:
 
 
 def best_columns(scores: Floats, count: int) -> Ints:
-    """For each row, the columns of its `count` largest scores, largest first."""
-    count = min(count, scores.shape[1])
-    best = np.sort(np.argpartition(-scores, count - 1, axis=1)[:, :count], axis=1)
-    order = np.argsort(-np.take_along_axis(scores, best, 1), axis=1, kind="stable")
-    return np.take_along_axis(best, order, 1)
+    """For each row, the columns of its `count` largest scores, in order; ties go to the first."""
+    best = np.empty((len(scores), min(count, scores.shape[1])), np.int32)
+    _select(np.ascontiguousarray(scores, np.float32), best)
+    return best
+
+
+@kernel
+def _select(scores: Floats, best: Ints) -> None:
+    """Few scores enter the heap, so this is several times faster than a partition."""
+    count = best.shape[1]
+    for row in range(len(scores)):
+        heap = [(scores[row, column], -column) for column in range(count)]
+        heapq.heapify(heap)
+        least = heap[0][0]
+        for column in range(count, scores.shape[1]):
+            if scores[row, column] > least:
+                heapq.heapreplace(heap, (scores[row, column], -column))
+                least = heap[0][0]
+        for place in range(count - 1, -1, -1):
+            best[row, place] = -heapq.heappop(heap)[1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,7 +26,7 @@ _NONE = -15
 _FITTING_GENES = 600
 _FITTING_PAIRS = 10_000
 # log10 x1, y1, y2, log10 x2, y3, y4. The paper's z only scales x1 and x2, so it is 1.
-_BOUNDS = [(-1, 3), (0, 3), (0, 2), (-1, 4), (0, 3), (0, 2)]
+_LOWEST, _HIGHEST = (-1, 0, 0, -1, 0, 0), (3, 3, 2, 4, 3, 2)
 
 
 def blast_similarity(queries: Ints, subjects: Ints, e_values: Floats, genes: int) -> SparseRows:
@@ -133,7 +134,10 @@ class SequenceAndExpression:
         """Homologs in the first columns, then coexpressed genes."""
         homologs = Neighbours.listed(self.blast, genes, HOMOLOGS)
         coexpressed = Neighbours.listed(self.information, genes, COEXPRESSED)
-        return Neighbours(*map(np.hstack, zip(homologs, coexpressed, strict=True)))
+        return Neighbours(
+            np.hstack([homologs.rows, coexpressed.rows]),
+            np.hstack([homologs.similarity, coexpressed.similarity]),
+        )
 
     def train(self, labels: Matrix, weights: Floats | None = None) -> Scorer:
         chosen = self.learn_weights(labels) if weights is None else weights
@@ -149,7 +153,7 @@ class SequenceAndExpression:
 
     def learn_weights(self, labels: Matrix) -> Floats:
         """The weights that give the best F over the gene-term pairs of some withheld genes."""
-        from scipy.optimize import differential_evolution
+        from scipy.optimize import Bounds, differential_evolution
 
         random = np.random.default_rng(0)
         candidates = random.permutation(np.flatnonzero(labelled(labels)))
@@ -165,15 +169,21 @@ class SequenceAndExpression:
         tallies = np.array([right, np.where(common, 1 / share, 1)], np.float32)[:, kept]
         logs, true_pairs = logs[kept], max(truth.sum(), 1)
 
-        def loss(population: Floats) -> Floats:
+        def loss(population: Floats) -> Any:
             found, predicted = tallies @ (combine(population, logs) > 1).astype(np.float32)
-            f: Floats = 2 * found / (predicted + true_pairs)
-            return -f
+            return -2 * found / (predicted + true_pairs)
 
         return differential_evolution(
-            loss, _BOUNDS, popsize=6, maxiter=40, tol=0, polish=False, rng=random,
-            vectorized=True, updating="deferred",
-        ).x  # fmt: skip
+            loss,
+            Bounds(_LOWEST, _HIGHEST),
+            popsize=6,
+            maxiter=40,
+            tol=0,
+            polish=False,
+            rng=random,
+            vectorized=True,
+            updating="deferred",
+        ).x
 
 
 def _features(
