@@ -31,7 +31,7 @@ class Fits(_message.Message):
     SPECIES_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
-    SIGNS_FIELD_NUMBER: _builtins.int
+    WEIGHTS_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     SHUFFLE_ORTHOLOGS_FIELD_NUMBER: _builtins.int
     corpus_version: _builtins.str
@@ -41,8 +41,8 @@ class Fits(_message.Message):
     @_builtins.property
     def rows(self) -> _common_pb2.Array: ...
     @_builtins.property
-    def signs(self) -> _common_pb2.Array:
-        """Fits by rows: 1 for a gene of the fit, -1 for one that moves against it, 0 for the others."""
+    def weights(self) -> _common_pb2.Array:
+        """Fits by rows, as in ScoreRequest."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedCompositeFieldContainer[_search_pb2.Scores]: ...
@@ -53,13 +53,13 @@ class Fits(_message.Message):
         species: _builtins.str = ...,
         method: _builtins.str = ...,
         rows: _common_pb2.Array | None = ...,
-        signs: _common_pb2.Array | None = ...,
+        weights: _common_pb2.Array | None = ...,
         scores: _abc.Iterable[_search_pb2.Scores] | None = ...,
         shuffle_orthologs: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "signs", b"signs"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus_version", b"corpus_version", "method", b"method", "rows", b"rows", "scores", b"scores", "shuffle_orthologs", b"shuffle_orthologs", "signs", b"signs", "species", b"species"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus_version", b"corpus_version", "method", b"method", "rows", b"rows", "scores", b"scores", "shuffle_orthologs", b"shuffle_orthologs", "species", b"species", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
 from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17genekin/v1/search.proto\x12\ngenekin.v1\x1a\x17genekin/v1/common.proto\x1a\x18genekin/v1/explain.proto\x1a\x19genekin/v1/partners.proto\"\xb1\x01\n\x0cScoreRequest\x12\x16\n\x0e\x63orpus_version\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x1f\n\x04rows\x18\x04 \x01(\x0b\x32\x11.genekin.v1.Array\x12 \n\x05signs\x18\x05 \x01(\x0b\x32\x11.genekin.v1.Array\x12\x0f\n\x07studies\x18\x06 \x03(\t\x12\x14\n\x0c\x64rop_samples\x18\x07 \x01(\x01\"<\n\x06Scores\x12\x0f\n\x07species\x18\x01 \x01(\t\x12!\n\x06scores\x18\x02 \x01(\x0b\x32\x11.genekin.v1.Array2\xc0\x01\n\x06Search\x12\x35\n\x05Score\x12\x18.genekin.v1.ScoreRequest\x1a\x12.genekin.v1.Scores\x12\x41\n\tCorrelate\x12\x1c.genekin.v1.CorrelateRequest\x1a\x16.genekin.v1.Correlates\x12<\n\x07\x45xplain\x12\x18.genekin.v1.ExplainQuery\x1a\x17.genekin.v1.Explanationb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17genekin/v1/search.proto\x12\ngenekin.v1\x1a\x17genekin/v1/common.proto\x1a\x18genekin/v1/explain.proto\x1a\x19genekin/v1/partners.proto\"\xb3\x01\n\x0cScoreRequest\x12\x16\n\x0e\x63orpus_version\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x1f\n\x04rows\x18\x04 \x01(\x0b\x32\x11.genekin.v1.Array\x12\"\n\x07weights\x18\x05 \x01(\x0b\x32\x11.genekin.v1.Array\x12\x0f\n\x07studies\x18\x06 \x03(\t\x12\x14\n\x0c\x64rop_samples\x18\x07 \x01(\x01\"<\n\x06Scores\x12\x0f\n\x07species\x18\x01 \x01(\t\x12!\n\x06scores\x18\x02 \x01(\x0b\x32\x11.genekin.v1.Array2\xc0\x01\n\x06Search\x12\x35\n\x05Score\x12\x18.genekin.v1.ScoreRequest\x1a\x12.genekin.v1.Scores\x12\x41\n\tCorrelate\x12\x1c.genekin.v1.CorrelateRequest\x1a\x16.genekin.v1.Correlates\x12<\n\x07\x45xplain\x12\x18.genekin.v1.ExplainQuery\x1a\x17.genekin.v1.Explanationb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,9 +35,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'genekin.v1.search_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SCOREREQUEST']._serialized_start=118
-  _globals['_SCOREREQUEST']._serialized_end=295
-  _globals['_SCORES']._serialized_start=297
-  _globals['_SCORES']._serialized_end=357
-  _globals['_SEARCH']._serialized_start=360
-  _globals['_SEARCH']._serialized_end=552
+  _globals['_SCOREREQUEST']._serialized_end=297
+  _globals['_SCORES']._serialized_start=299
+  _globals['_SCORES']._serialized_end=359
+  _globals['_SEARCH']._serialized_start=362
+  _globals['_SEARCH']._serialized_end=554
 # @@protoc_insertion_point(module_scope)

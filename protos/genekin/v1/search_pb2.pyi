@@ -27,7 +27,7 @@ class ScoreRequest(_message.Message):
     SPECIES_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
-    SIGNS_FIELD_NUMBER: _builtins.int
+    WEIGHTS_FIELD_NUMBER: _builtins.int
     STUDIES_FIELD_NUMBER: _builtins.int
     DROP_SAMPLES_FIELD_NUMBER: _builtins.int
     corpus_version: _builtins.str
@@ -39,8 +39,10 @@ class ScoreRequest(_message.Message):
         """Gene rows of this species."""
 
     @_builtins.property
-    def signs(self) -> _common_pb2.Array:
-        """Fits by rows: 1 for a gene of the fit, -1 for one that moves against it, 0 for the others."""
+    def weights(self) -> _common_pb2.Array:
+        """Fits by rows: positive for a gene of the fit, negative for one that moves against it, and 0
+        for the others. msgr reads only the signs.
+        """
 
     @_builtins.property
     def studies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -53,13 +55,13 @@ class ScoreRequest(_message.Message):
         species: _builtins.str = ...,
         method: _builtins.str = ...,
         rows: _common_pb2.Array | None = ...,
-        signs: _common_pb2.Array | None = ...,
+        weights: _common_pb2.Array | None = ...,
         studies: _abc.Iterable[_builtins.str] | None = ...,
         drop_samples: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "signs", b"signs"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus_version", b"corpus_version", "drop_samples", b"drop_samples", "method", b"method", "rows", b"rows", "signs", b"signs", "species", b"species", "studies", b"studies"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corpus_version", b"corpus_version", "drop_samples", b"drop_samples", "method", b"method", "rows", b"rows", "species", b"species", "studies", b"studies", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

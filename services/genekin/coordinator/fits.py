@@ -9,7 +9,7 @@ from genekin.base.arrays import Ints
 from genekin.base.errors import InputError, UnavailableError
 from genekin.base.methods import LEAST_GENES
 from genekin.coordinator.backends import Backends
-from genekin.coordinator.folds import assign_folds, fit_signs
+from genekin.coordinator.folds import assign_folds, family_weights, fit_signs
 from genekin.coordinator.plan import Plan
 from genekin.rpc.arrays import pack, unpack
 from genekin.v1.common_pb2 import GeneRows
@@ -101,13 +101,14 @@ class Searcher:
         into.method = self.plan.method
         into.shuffle_orthologs = self.plan.perturbation.shuffle_orthologs
         pack(rows, into.rows)
-        pack(signs, into.signs)
-        requests = []
+        weights = family_weights(signs, unpack(translations.families))
+        pack(weights, into.weights)
+        requests, least = [], LEAST_GENES[self.plan.method]
         for species, studies in self.plan.studies.items():
             targets = unpack(translations.targets[species])
             known = np.flatnonzero(targets >= 0)
-            known_signs = signs.take(known, axis=1)
-            enough = np.abs(known_signs).sum(axis=1).max(initial=0) >= LEAST_GENES[self.plan.method]
+            known_weights = weights.take(known, axis=1)
+            enough = np.count_nonzero(known_weights, axis=1).max(initial=0) >= least
             if enough and species not in self.missing:
                 request = ScoreRequest(
                     corpus_version=into.corpus_version,
@@ -117,7 +118,7 @@ class Searcher:
                     drop_samples=self.plan.perturbation.drop_samples,
                 )
                 pack(targets[known], request.rows)
-                pack(known_signs, request.signs)
+                pack(known_weights, request.weights)
                 requests.append(request)
         into.scores.extend(filter(None, self.backends.fan_out(self._score, requests)))
         if self.missing and not into.scores:

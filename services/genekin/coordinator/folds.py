@@ -1,8 +1,8 @@
-"""Cross-validation folds that keep paralogs together and ignore the order of the input."""
+"""Folds and weights. Both treat a paralog family as one, and ignore the order of the input."""
 
 import numpy as np
 
-from genekin.base.arrays import Ints
+from genekin.base.arrays import Floats, Ints
 
 FOLDS = 5
 # Knuth's multiplicative hash: a fixed shuffle of family numbers.
@@ -29,3 +29,12 @@ def fit_signs(signs: Ints, folds: Ints) -> Ints:
     if folds.any():
         fits[folds, np.arange(len(folds))] = 0
     return fits
+
+
+def family_weights(signs: Ints, families: Ints) -> Floats:
+    """Within each fit, a family shares one vote: its members repeat the same evidence."""
+    family = np.unique(families, return_inverse=True)[1]
+    weights = signs.astype(np.float32)
+    for fit in weights:
+        fit /= np.maximum(np.bincount(family, fit != 0), 1)[family]
+    return weights

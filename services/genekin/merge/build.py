@@ -1,6 +1,8 @@
 """Writes each species' neighbour graph, and the strata of its p-value."""
 
 import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from genekin.base.arrays import Floats
 from genekin.base.factorisation import unit_rows
@@ -8,11 +10,13 @@ from genekin.corpus.corpus import Corpus, Species
 from genekin.corpus.draft import Draft
 from genekin.merge import graph
 from genekin.merge.confidence import stratify
+from genekin.merge.joint_factors import joint_factors, through_orthologs
 
 # With many species each brings fewer of its leading factors, which bounds time and memory.
 _JOINT_WIDTH = 3072
 
 
+@threadpool_limits.wrap(limits=1)
 def build(draft: Draft) -> None:
     corpus = draft.corpus
     for source in corpus.species.values():
@@ -40,12 +44,11 @@ def _joint_factors(corpus: Corpus, source: Species) -> Floats:
     for species in linked:
         factors = _whitened(species) * (species.folder / "search").array("factor_spreads")
         factors = factors[:, : _JOINT_WIDTH // len(linked)]
-        if species is source:
-            blocks.append(np.pad(factors, ((0, source.rankable - source.measured), (0, 0))))
-        else:
+        links = sparse.eye_array(source.rankable, source.measured, dtype=np.float32, format="csr")
+        if species is not source:
             links = (source.folder / "orthology").csr(f"links.{species.name}", species.rankable)
-            blocks.append(graph.from_orthologs(links[:, : species.measured], factors))
-    joint = graph.joint_factors(blocks or [np.zeros((source.rankable, 1), np.float32)])
+        blocks.append(through_orthologs(links[:, : species.measured], factors))
+    joint = joint_factors(blocks or [np.zeros((source.rankable, 1), np.float32)])
     # Centring gives genes without evidence one and the same row, which must link nothing.
     joint[~source.has_evidence] = 0
     return joint

@@ -26,17 +26,12 @@ class Evidence:
 
     source: Species
     rows: Ints
-    signs: Ints
+    weights: Ints
     species: Mapping[str, Floats]
     shuffle: float = 0
     method: ClassVar[str]
     # Whether `combined` can rank a gene that has no best target in any searched species.
     ranks_every_gene: ClassVar[bool]
-
-    @cached_property
-    def weights(self) -> Floats:
-        """The weight of each gene's votes, in each fit."""
-        return votes.query_weights(self.source.paralogs, self.rows, self.signs)
 
     def scores(self, node: NodeList, side: int = 1) -> Floats:
         """Fits by the node's genes. Side -1 scores the genes that move against the fits."""
@@ -44,7 +39,7 @@ class Evidence:
 
     def alone(self, fit: int) -> Self:
         """The evidence that one fit would have had as a query of its own."""
-        members = np.flatnonzero(self.signs[fit])
+        members = np.flatnonzero(self.weights[fit])
         rows = self.rows[members]
         searched = {
             name: scores[fit : fit + 1]
@@ -52,7 +47,7 @@ class Evidence:
             if np.count_nonzero(self.source.best_targets(name)[rows] >= 0)
             >= LEAST_GENES[self.method]
         }
-        return type(self)(self.source, rows, self.signs[fit, members][None], searched)
+        return type(self)(self.source, rows, self.weights[fit, members][None], searched)
 
 
 class NetworkEvidence(Evidence):
@@ -62,7 +57,7 @@ class NetworkEvidence(Evidence):
     ranks_every_gene = True
 
     def scores(self, node: NodeList, side: int = 1) -> Floats:
-        total = np.zeros((len(self.signs), len(node.genes)), np.float32)
+        total = np.zeros((len(self.weights), len(node.genes)), np.float32)
         for column in node.columns:
             _add_column(total, self.species[column.species], column.places, column.targets)
         if node.name == COMBINED:
@@ -83,7 +78,9 @@ class OrderEvidence(Evidence):
         return {name: rank_ratios(scores) for name, scores in self.species.items()}
 
     def scores(self, node: NodeList, side: int = 1) -> Floats:
-        ratios = np.full((len(node.columns), len(self.signs), len(node.genes)), np.nan, np.float32)
+        ratios = np.full(
+            (len(node.columns), len(self.weights), len(node.genes)), np.nan, np.float32
+        )
         for into, column in zip(ratios, node.columns, strict=True):
             _set_column(into, self._ratios[column.species], column.places, column.targets)
         return merge_ratios(ratios if side > 0 else 1 - ratios)

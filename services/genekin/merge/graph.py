@@ -1,44 +1,17 @@
-"""The neighbour graph of one source species, from the expression of all species together."""
-
-from collections.abc import Sequence
-from typing import Any
+"""The neighbour graph of one source species."""
 
 import numpy as np
-from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from genekin.base.arrays import Floats, Ints, SparseRows
-from genekin.base.factorisation import centred, row_lengths, unit_rows, whiten
+from genekin.base.factorisation import product
 from genekin.base.kernels import in_parallel
 from genekin.base.ranks import places_among
 
-# As a share of the total variance.
-_RIDGE = 0.006
-_FACTORS = 1024
 _CROWD = 100
 _NEIGHBOURS = 1000
 _HUB_PASSES = 2
 # Rows of similarities held at once.
 _BLOCK = 768
-
-
-def from_orthologs(links: "sparse.csr_array[Any]", factors: Floats) -> Floats:
-    """Each source gene's mean of its orthologs' factors, weighted by squared support."""
-    weights = links.astype(np.float64).power(2)
-    totals = np.maximum(weights.sum(axis=1), 1e-300)
-    means: Floats = (sparse.diags_array(1 / totals) @ weights).astype(np.float32) @ factors
-    return means
-
-
-def joint_factors(species: Sequence[Floats]) -> Floats:
-    """Whiten the species' factors together. Rows are zero where a species has no evidence."""
-    blocks = []
-    for factors in species:
-        # Averaging several orthologs shortens a row, though it is no weaker as evidence.
-        lengths = row_lengths(factors)
-        typical = np.sqrt(np.square(lengths).sum() / max(np.count_nonzero(lengths), 1))
-        blocks.append(factors * (np.float32(typical) / np.maximum(lengths, 1e-9))[:, None])
-    return unit_rows(whiten(centred(np.hstack(blocks)), _RIDGE, _FACTORS))
 
 
 def neighbour_graph(genes: Floats, own: Floats, paralogs: SparseRows) -> SparseRows:
@@ -79,8 +52,7 @@ def _nearest(genes: Floats, paralogs: SparseRows, most: int) -> tuple[Ints, Floa
                 neighbours[gene, : len(kept)], strengths[gene, : len(kept)] = kept, row[kept]
 
     # Each thread multiplies and selects for its own rows, so that no core waits on a selection.
-    with threadpool_limits(1):
-        in_parallel(select, len(genes), grain=_BLOCK)
+    in_parallel(select, len(genes), grain=_BLOCK)
     return neighbours, strengths
 
 
@@ -92,7 +64,7 @@ def _add_paralog_edges(
     related = np.flatnonzero(np.diff(paralogs.indptr[: len(own) + 1]))
     for first in range(0, len(related), _BLOCK):
         genes = related[first : first + _BLOCK]
-        for gene, cosines in zip(genes, own[genes] @ own.T, strict=True):
+        for gene, cosines in zip(genes, product(own[genes], own.T), strict=True):
             cosines[gene] = -np.inf
             family = paralogs.columns(gene)
             family = family[family < len(own)]

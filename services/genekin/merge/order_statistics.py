@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genekin.base.arrays import Floats
+from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import in_parallel, kernel
 from genekin.base.ranks import ascending_ranks
 
@@ -27,11 +27,26 @@ def rank_ratios(scores: Floats) -> Floats:
 
 def merge_ratios(ratios: Floats) -> Floats:
     """-log10 Q over the first axis, where NaN marks a list that lacks the gene."""
-    lists = ratios.reshape(len(ratios), -1)
+    lists = ratios.reshape(len(ratios), ratios[0].size)
     q = np.empty(lists.shape[1])
     in_parallel(lambda start, stop: _joint_order(lists, q, start, stop), len(q), grain=_GRAIN)
     np.log10(np.maximum(q, np.finfo(float).tiny, out=q), out=q)
     return np.negative(q, dtype=np.float32).reshape(ratios.shape[1:])
+
+
+def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
+    """Merge each row of scores by Q with a ranking of some of its columns, best first.
+
+    Q of two ratios runs lower than one ratio does, which would favour every ranked gene. So it is
+    turned into its own tail probability, and a gene that the ranking lacks keeps its ratio.
+    """
+    merged = rank_ratios(scores).astype(float)
+    places = np.arange(1, len(ranking) + 1) / (len(ranking) + 1)
+    pairs = np.stack(np.broadcast_arrays(merged[:, ranking], places)).astype(np.float32)
+    q = 10 ** -merge_ratios(pairs).astype(float)
+    corner = q / (1 + np.sqrt(1 - q))
+    merged[:, ranking] = (q + corner**2) / 2 + q * np.log(np.sqrt(q) / corner)
+    return -np.log10(merged, dtype=np.float32)
 
 
 @kernel

@@ -13,7 +13,7 @@ from genekin.merge import hits, split, votes
 from genekin.merge.confidence import Recovery
 from genekin.merge.cross_validation import QueryGenes, Validation
 from genekin.merge.evidence import Evidence
-from genekin.merge.order_statistics import merge_ratios, rank_ratios
+from genekin.merge.order_statistics import merge_with_ranking
 from genekin.merge.tree import NodeList, combined_list, node_list
 from genekin.rpc.arrays import pack
 from genekin.v1.merge_pb2 import Listing, Merged
@@ -101,13 +101,8 @@ def _why_empty(corpus: Corpus, evidence: Evidence, node: NodeList) -> str:
 
 
 def _with_ranking(node: NodeList, scores: Floats, ranking: Ints) -> Floats:
-    """Merge by Q with the user's ranking. A gene that it lacks keeps its own rank ratio."""
     places = node.places[ranking]
-    places = places[places >= 0]
-    ratios = np.full((2, *scores.shape), np.nan, np.float32)
-    ratios[0] = rank_ratios(scores)
-    ratios[1][:, places] = np.arange(1, len(places) + 1) / (len(places) + 1)
-    return merge_ratios(ratios)
+    return merge_with_ranking(scores, places[places >= 0])
 
 
 def _set_precision(into: Node | Confidence, recovery: Recovery) -> None:

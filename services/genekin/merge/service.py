@@ -29,7 +29,7 @@ class MergeService:
                 withheld_in=pack(np.ones(len(rows), np.int32)),
             )
             pack(rows, request.fits.rows)
-            pack(np.ones((2, len(rows)), np.int8), request.fits.signs)
+            pack(np.ones((2, len(rows)), np.float32), request.fits.weights)
             for species in self.corpus.expressed:
                 scores = pack(rng.random((2, species.measured), np.float32))
                 request.fits.scores.add(species=species.name, scores=scores)
@@ -49,7 +49,7 @@ class MergeService:
     def RankFits(self, request: pb.RankRequest) -> pb.Rankings:
         evidence = self._evidence(request.fits)
         response = pb.Rankings(node=node_name(self.corpus, request.listing.node))
-        for fit in range(len(evidence.signs)):
+        for fit in range(len(evidence.weights)):
             rank_fit(self.corpus, evidence.alone(fit), request.listing, response.results.add())
         return response
 
@@ -62,7 +62,7 @@ class MergeService:
         return METHODS[choose("method", fits.method, METHODS)](
             self.corpus.checked_species(fits.corpus_version, fits.species),
             unpack(fits.rows),
-            unpack(fits.signs),
+            unpack(fits.weights),
             {scores.species: unpack(scores.scores) for scores in fits.scores},
             fits.shuffle_orthologs,
         )

@@ -13,26 +13,6 @@ def graph_of(source: Species) -> SparseRows:
 
 
 @kernel
-def query_weights(paralogs: SparseRows, rows: Ints, signs: Ints) -> Floats:
-    """Each fit's signs over the number of its genes that are the gene or its paralogs.
-
-    Paralogs carry the same evidence from other species, so they share one vote.
-    """
-    place = np.full(len(paralogs.indptr) - 1, -1, np.int32)
-    for gene, row in enumerate(rows):
-        place[row] = gene
-    weights = np.zeros(signs.shape, np.float32)
-    for fit in range(len(signs)):
-        for gene, row in enumerate(rows):
-            if signs[fit, gene]:
-                copies = 1
-                for paralog in paralogs.indices[paralogs.indptr[row] : paralogs.indptr[row + 1]]:
-                    copies += place[paralog] >= 0 and signs[fit, place[paralog]] != 0
-                weights[fit, gene] = signs[fit, gene] / copies
-    return weights
-
-
-@kernel
 def cast(graph: SparseRows, rows: Ints, weights: Floats) -> Floats:
     """The weighted sum of the graph's `rows` for each fit: fits by rankable genes."""
     votes = np.zeros((len(weights), len(graph.indptr) - 1), np.float32)

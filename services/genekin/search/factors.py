@@ -31,29 +31,29 @@ def quantise(factors: Floats) -> Factors:
     return Factors(np.rint(factors / scales[:, None]).astype(np.int8), scales.astype(np.float32))
 
 
-def score(factors: Factors, rows: Ints, signs: Ints) -> Floats:
+def score(factors: Factors, rows: Ints, weights: Floats) -> Floats:
     """Z (Z' y) for each fit y: fits by genes."""
-    weights, steps = _centroids(*factors, rows, signs)
-    scores = np.empty((len(weights), len(factors.codes)), np.float32)
+    centroids, steps = _centroids(*factors, rows, weights)
+    scores = np.empty((len(centroids), len(factors.codes)), np.float32)
     in_parallel(
-        lambda start, stop: _products(*factors, weights, steps, scores, start, stop),
+        lambda start, stop: _products(*factors, centroids, steps, scores, start, stop),
         len(factors.codes),
-        grain=_GRAIN // max(weights.size, 1),
+        grain=_GRAIN // max(centroids.size, 1),
     )
-    return scores[: len(signs)]
+    return scores[: len(weights)]
 
 
 @kernel
-def _centroids(codes: Ints, scales: Floats, rows: Ints, signs: Ints) -> tuple[Ints, Floats]:
-    """Each fit's summed factors as 16-bit weights and their step, padded to whole passes."""
-    fits = -(-len(signs) // _FITS_AT_ONCE) * _FITS_AT_ONCE
-    weights = np.zeros((fits, codes.shape[1]), np.int16)
+def _centroids(codes: Ints, scales: Floats, rows: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """Each fit's summed factors in 16 bits, and their step, padded to whole passes."""
+    fits = -(-len(weights) // _FITS_AT_ONCE) * _FITS_AT_ONCE
+    centroids = np.zeros((fits, codes.shape[1]), np.int16)
     steps = np.zeros(fits, np.float32)
-    for fit in range(len(signs)):
+    for fit in range(len(weights)):
         total = np.zeros(codes.shape[1])
         for gene in range(len(rows)):
-            if signs[fit, gene]:
-                scale = signs[fit, gene] * np.float64(scales[rows[gene]])
+            if weights[fit, gene]:
+                scale = weights[fit, gene] * np.float64(scales[rows[gene]])
                 for k in range(len(total)):
                     total[k] += scale * codes[rows[gene], k]
         step = 1e-30
@@ -61,19 +61,19 @@ def _centroids(codes: Ints, scales: Floats, rows: Ints, signs: Ints) -> tuple[In
             step = max(step, abs(value) / _LARGEST_WEIGHT)
         steps[fit] = step
         for k in range(len(total)):
-            weights[fit, k] = round(total[k] / step)
-    return weights, steps
+            centroids[fit, k] = round(total[k] / step)
+    return centroids, steps
 
 
 @kernel
 def _products(
-    codes: Ints, scales: Floats, weights: Ints, steps: Floats, out: Floats, start: int, stop: int
+    codes: Ints, scales: Floats, centroids: Ints, steps: Floats, out: Floats, start: int, stop: int
 ) -> None:
     # Six named sums stay in registers, and the casts let LLVM use 16-bit multiply-adds.
     for gene in range(start, stop):
         row = codes[gene]
-        for fit in range(0, len(weights), _FITS_AT_ONCE):
-            w = weights[fit : fit + _FITS_AT_ONCE]
+        for fit in range(0, len(centroids), _FITS_AT_ONCE):
+            w = centroids[fit : fit + _FITS_AT_ONCE]
             a = b = c = d = e = f = np.int32(0)
             for k in range(len(row)):
                 code = np.int32(row[k])

@@ -27,7 +27,7 @@ class SearchService:
                 species=self.species.name,
                 method=method,
                 rows=pack(np.zeros(1, np.int32)),
-                signs=pack(np.ones((1, 1), np.int8)),
+                weights=pack(np.ones((1, 1), np.float32)),
             )
             self.Score(request)
         gene = self.corpus.gene_rows(self.species, [0])
@@ -36,14 +36,15 @@ class SearchService:
 
     def Score(self, request: pb.ScoreRequest) -> pb.Scores:
         self._check(request.corpus_version, request.species)
-        rows, signs = unpack(request.rows), unpack(request.signs)
+        rows, weights = unpack(request.rows), unpack(request.weights)
         if rows.size and not 0 <= rows.min() <= rows.max() < self.species.measured:
             raise CorpusError(f"A request names gene rows that {self.species.name} does not have.")
         if request.method == "msgr":
             tiles, usable = self._folder.array("ranks"), self._usable_samples(request)
+            signs = np.sign(weights).astype(np.int8)
             scores = recommender.score(tiles, self.species.measured, rows, signs, usable)
         else:
-            scores = factors.score(self._factors, rows, signs)
+            scores = factors.score(self._factors, rows, weights)
         response = pb.Scores(species=self.species.name)
         pack(scores, response.scores)
         return response

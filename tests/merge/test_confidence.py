@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from scipy.stats import chi2
+
+from genekin.merge.confidence import Recovery, chi_square_tail, held_out_places, p_value, stratify
+
+
+@pytest.mark.parametrize("degrees", [1, 2, 3, 10, 31, 2000])
+@pytest.mark.parametrize("ratio", [0.1, 1, 1.2, 2])
+def test_chi_square_tail_is_scipys(degrees, ratio):
+    expected = chi2.sf(ratio * degrees, degrees)
+    assert chi_square_tail(ratio * degrees, degrees) == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_family_counts_once_however_large():
+    assert p_value(np.full(9, 0.01), np.array([7] * 8 + [2])) == pytest.approx(0.01)
+
+
+def test_recovery_pools_the_folds():
+    recovery = Recovery.of(np.array([8.0, 0, 96, 2]), rivals=996)
+    assert recovery.precision == pytest.approx([1, 2 / 4, 3 / 11, 4 / 100])
+    assert (recovery.half, recovery.chance) == (1, 0.004)
+    depths = np.array([0, 1, 9, 396])
+    assert recovery.precision_at(depths) == pytest.approx([1, 1 / 2, 3 / 12, 4 / 400])
+
+
+def test_excluded_genes_take_no_places():
+    scores = np.array([[9, 8, 7, 6, 5], [1, 2, 3, 4, 5]], np.float32)
+    trials, genes, excluded = np.array([0, 1]), np.int32([3, 0]), np.int32([0, 1, 3])
+    places = held_out_places(scores, trials, genes, excluded, np.array([0, 0]), np.array([5, 3]))
+    assert places.tolist() == [1, 1]
+
+
+def test_strata_separate_conserved_genes_and_stay_large():
+    rng = np.random.default_rng(0)
+    conserved, rare = rng.random(3000) < 0.3, rng.random(3000) < 0.01
+    strata = stratify([conserved, rare], rng.integers(1, 15, 3000))
+    assert np.bincount(strata).min() >= 200
+    assert set(strata[conserved]).isdisjoint(strata[~conserved])
+    assert strata.max() >= 5

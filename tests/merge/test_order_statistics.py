@@ -1,0 +1,53 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from genekin.merge.order_statistics import merge_ratios, merge_with_ranking, rank_ratios
+
+
+def q(ratios):
+    return 10 ** -float(merge_ratios(np.array(ratios, np.float32)[:, None])[0])
+
+
+def published_q(ratios):
+    """The paper's alternating recursion, in exact fractions."""
+    r, volumes = sorted(map(Fraction, ratios)), [Fraction(1)]
+    for k in range(1, len(r) + 1):
+        terms = ((-r[-k]) ** i * volumes[k - i] / math.factorial(i) for i in range(1, k + 1))
+        volumes.append(-sum(terms))
+    return float(math.factorial(len(r)) * volumes[-1])
+
+
+@pytest.mark.parametrize(
+    ("ratios", "expected"),
+    [
+        ((0.1, 0.2, 0.3), 0.016),
+        ((0.9, 0.01, 0.5), 0.019231),
+        ((0.05, np.nan, 0.1), 0.0075),
+        ((0.3,), 0.3),
+        ((0.5,) * 40, 0.5**40),
+    ],
+)
+def test_known_values(ratios, expected):
+    assert q(ratios) == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("lists", [2, 3, 6, 15, 40, 60])
+def test_agrees_with_the_published_recursion(lists):
+    ratios = np.random.default_rng(lists).random(lists, np.float32).tolist()
+    assert q(ratios) == pytest.approx(published_q(ratios), rel=1e-4)
+
+
+def test_the_best_gene_keeps_a_ratio_above_zero():
+    ratios = rank_ratios(np.array([[1, 9, 5, 5]], np.float32))
+    assert ratios[0] == pytest.approx([0.8, 0.2, 0.5, 0.5])
+
+
+def test_being_in_a_random_ranking_is_no_advantage():
+    rng = np.random.default_rng(0)
+    ranking = rng.permutation(40_000)[:20_000]
+    merged = 10 ** -merge_with_ranking(rng.random((1, 40_000), np.float32), ranking)[0]
+    levels = [0.01, 0.1, 0.5, 0.9]
+    assert np.quantile(merged[ranking], levels) == pytest.approx(levels, rel=0.1)
