@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 STUBS ?= protos
+SERVE_OPTIONS = $(if $(CORPUS),--corpus "$(CORPUS)") $(if $(PORT),--port $(PORT)) \
+	$(if $(GRPC_PORT),--grpc-port $(GRPC_PORT))
 
 .PHONY: test-web serve stack servers test-cluster demo test check format stubs lock kubernetes test-deploy
 
@@ -9,10 +11,10 @@ demo: $(READY) ## Run a real search on the bundled example
 	$(BIN)/genekin search PSMA1 PSMA2 PSMA3 PSMB1 PSMB2 PSMC1
 
 serve: $(READY) ## The whole product in one process, with the web page; takes CORPUS= and PORT=
-	$(BIN)/genekin serve $(if $(CORPUS),--corpus "$(CORPUS)") $(if $(PORT),--port $(PORT))
+	$(BIN)/genekin serve $(SERVE_OPTIONS)
 
 stack: $(READY) ## Every service as its own process, with RabbitMQ and PostgreSQL; takes the same
-	$(BIN)/python -m deploy.stack $(if $(CORPUS),--corpus "$(CORPUS)") $(if $(PORT),--port $(PORT))
+	$(BIN)/python -m deploy.stack $(SERVE_OPTIONS)
 
 servers: ## Install what stack and test-cluster need from conda-forge, in .tools/
 	deploy/install-tools.sh servers rabbitmq-server postgresql grpcurl

@@ -67,7 +67,7 @@ class _Application(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "logger_class": _JsonLogger,
             "post_worker_init": self._notice_drain,
-            "worker_exit": lambda _arbiter, _worker: self._opened.close(),
+            "worker_exit": self._close,
         }
         for name, value in options.items():
             self.cfg.set(name, value)
@@ -83,6 +83,10 @@ class _Application(BaseApplication):  # type: ignore[misc]
             sys.exit(Arbiter.WORKER_BOOT_ERROR)
         settings = self._settings
         return create_app(coordinator, token=settings.required_token, public=settings.public)
+
+    def _close(self, _arbiter: object, _worker: object) -> None:
+        self._stopping.set()
+        self._opened.close()
 
     def _notice_drain(self, worker: Any) -> None:
         def drain(number: int, frame: object) -> None:
