@@ -1,4 +1,4 @@
-"""How often random queries, and real ones, get p < 0.05.
+"""How often random queries, and real ones, get p < 0.05. Sizes are log-uniform, 5 to 200.
 
 python -m tests.benchmarks.calibration CORPUS QUERIES.gmt [--queries 1000] [--method network]
 """
@@ -34,7 +34,7 @@ def pools(corpus, source):
 
 def significant(results):
     tested = [result.confidence for result in results]
-    return np.mean([c.HasField("p_value") and c.p_value < 0.05 for c in tested])
+    return np.array([c.HasField("p_value") and c.p_value < 0.05 for c in tested])
 
 
 def main():
@@ -48,17 +48,17 @@ def main():
     corpus, rng = open_corpus(args.corpus), np.random.default_rng(0)
     with connect(args.corpus) as kin:
         real = kin.evaluate(read_gmt(args.sets), method=args.method).results
-        print(f"{len(real)} real queries: {significant(real):.1%}")
+        print(f"{len(real)} real queries: {significant(real).mean():.1%}")
         for name in args.species:
             source = corpus.species[name]
             for kind, draw in pools(corpus, source):
-                sizes = rng.integers(5, 201, args.queries)
+                sizes = np.rint(5 * 40 ** rng.random(args.queries)).astype(int)
                 sets = [("", [source.genes.ids[row] for row in draw(rng, n)]) for n in sizes]
                 results = kin.evaluate(sets, species=name, method=args.method).results
-                small = [result for result, n in zip(results, sizes, strict=True) if n <= 40]
+                called = significant(results)
                 print(
-                    f"{name}, {kind}: {significant(results):.1%}"
-                    f" ({significant(small):.1%} of the {len(small)} with up to 40 genes)"
+                    f"{name}, {kind}: {called.mean():.1%}; under 17 genes "
+                    f"{called[sizes < 17].mean():.1%}, over 58 {called[sizes > 58].mean():.1%}"
                 )
 
 

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -58,8 +59,8 @@ def test_a_hit_carries_its_evidence(planted):
 
 def test_an_ancestor_lists_genes_that_are_ranked_under_two_children(planted):
     nodes = {node.name: node for node in planted.search(QUERY).nodes}
-    sizes = {name: node.ranked_genes for name, node in nodes.items()}
-    assert sizes == dict(combined=400, Root=300, ABD=0, AB=300, a=400, b=300, d=0, c=300)
+    assert list(nodes) == ["combined", "Root", "ABD", "AB", "a", "b", "d", "c"]
+    assert [node.ranked_genes for node in nodes.values()] == [400, 300, 0, 300, 400, 300, 0, 300]
     assert nodes["d"].skipped == "no expression data"
 
 
@@ -174,7 +175,7 @@ def test_refinement_drops_a_stray_gene_and_adds_members(planted):
 
 
 def test_a_mixed_query_is_split(kin):
-    ribosome = [f"RPL{n}" for n in ["3", "5", "10", "25", "28", "30", "32", "38", "39", "2A", "4A", "6A", "8A", "9A"]]
+    ribosome = [f"RPL{n}" for n in (3, 5, 10, 25, 28, 30, 32, 38, 39, "2A", "4A", "6A", "8A", "9A")]
     proteasome = [f"PRE{n}" for n in range(1, 11)] + [f"RPN{n}" for n in (1, 2, 3, 5, 6, 7)]
     mixed = kin.search(ribosome + proteasome, species="yeast", split=True)
     symbols = {gene.gene_id: gene.symbol for gene in mixed.query.used}
@@ -267,7 +268,7 @@ def test_forty_species_merge(tmp_path):
     tree = names[0]
     for name in names[1:]:
         tree = f"({tree},{name})up_to_{name}"
-    chain = list(zip(names, names[1:], strict=False))
+    chain = list(pairwise(names))
     corpus = synthetic.build(
         tmp_path, dict.fromkeys(names, 1), genes=120, samples=6, tree=f"{tree};", links=chain
     )

@@ -10,6 +10,8 @@ from genekin.base.kernels import kernel
 from genekin.base.ranks import place_among
 
 _LEAST_STRATUM = 200
+# Between any two genes of a stratum; the default of CAMERA (Wu and Smyth 2012) in limma.
+_RESIDUAL_CORRELATION = 0.01
 
 
 class Recovery(NamedTuple):
@@ -64,13 +66,16 @@ def held_out_places(
 def p_value(fractions: Floats, families: Ints) -> float:
     """Combine the withheld genes' rank fractions, which are uniform for a random query.
 
-    Were the n families independent, their summed -log would be Gamma(n). But two genes that
-    happen to be alike lift each other, so each coincidence counts twice: the null is Gamma(n / 2)
-    at twice the scale, which is chi-square with n degrees of freedom (Brown 1975).
+    Were the n families independent, their summed -log would have mean n and variance n. But two
+    genes that happen to be alike lift each other, so each coincidence counts twice; and strata
+    leave some likeness among any genes. The null is the scaled chi-square with that larger
+    variance (Brown 1975).
     """
     family = np.unique(families, return_inverse=True)[1]
     means = np.bincount(family, -np.log(fractions)) / np.bincount(family)
-    return chi_square_tail(float(means.sum()), len(means))
+    n = len(means)
+    degrees = round(2 * n / (2 + (n - 1) * _RESIDUAL_CORRELATION))
+    return chi_square_tail(float(means.mean()) * degrees, degrees)
 
 
 def chi_square_tail(value: float, degrees: int) -> float:
@@ -84,11 +89,14 @@ def chi_square_tail(value: float, degrees: int) -> float:
 def stratify(conserved: list[Mask], studies_measured: Ints) -> Ints:
     """Group genes that any search favours alike, so that a random query earns nothing by it.
 
-    Genes split by having an ortholog in each species, rarest first, and then twice at the median
-    number of studies. A split that would leave too few on one side is not made.
+    Genes split by the number of species with an ortholog, then by having one in each species,
+    rarest first, and then twice at the median number of studies. A split that would leave too few
+    on one side is not made.
     """
     strata = [np.arange(len(studies_measured))]
-    for test in [*sorted(conserved, key=np.count_nonzero), None, None]:
+    species = np.sum(conserved, axis=0)
+    breadths = [species >= count for count in range(len(conserved), 0, -1)]
+    for test in [*breadths, *sorted(conserved, key=np.count_nonzero), None, None]:
         parts = []
         for genes in strata:
             counts = studies_measured[genes]
