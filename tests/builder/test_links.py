@@ -47,7 +47,8 @@ FORMATS = {
     "BLAST": "# BLASTP 2.16\n"
     + blast(("sp|P00001|A_HUMAN", "M1", 0.0, 90), ("G2", "M2", 1e-9, 50), ("G2", "M3", 1e-9, 49)),
     "InParanoid": "1\t90\tM.musculus\t1.000\tM1\t100%\n1\t90\tH.sapiens\t1.000\tP00001\t100%\n"
-    "2\t50\tM.musculus\t1.000\tM2\t99%\n2\t50\tM.musculus\t0.5\tM3\t\n2\t50\tH.sapiens\t1.000\tG2\t9%\n",
+    "2\t50\tM.musculus\t1.000\tM2\t99%\n2\t50\tM.musculus\t0.5\tM3\t\n"
+    "2\t50\tH.sapiens\t1.000\tG2\t9%\n",
     "OrthoFinder": "Orthogroup\tMmus\tYeast\tHsap\nOG0000\tM1\tY1\tG1\nOG0001\tM2, M3\t\tG2\n"
     "OG0002\t\tY2\tG5\n",
     "HomoloGene": "3\t9598\t91\tAAA\t1\tXP_1.1\n3\t9606\t7\tAAA\t1\tNP_1.1\n3\t10090\t21\tAaa\t2\tNP_2.1\n"

@@ -34,6 +34,7 @@ def test_a_missing_value_keeps_its_place(lab, cell):
         '"","gene","a","b","c"\n"1","G1",1.5,2,3\n"2","G2",4,-5.25,6\n',
         "gene,entrez,rank,about,a,b,c\nG1,7,2,kinase,1.5,2,3\nG2,8,1,,4,-5.25,6\n",
         "gene,a,b,c,note\nG1,1.5,2,3,fine\nG2,4,-5.25,6,\n",
+        "a,b,c,gene\n1.5,2,3,G1\n4,-5.25,6,G2\n",
         "sample\tG1\tG2\na\t1.5\t4\nb\t2\t-5.25\nc\t3\t6\n",
         "gene,a,b,c\n,wt,wt,mutant\nG1,1.5,2,3\nG2,4,\u22125.25,6\nTotal,5.5,-3.25,9\n",
         "YORF\tNAME\tGWEIGHT\ta\tb\tc\nEWEIGHT\t\t\t1\t1\t1\nG1\tx\t1\t1.5\t2\t3\nG2\ty\t1\t4\t-5.25\t6\n",
@@ -128,6 +129,9 @@ def test_a_word_among_numbers_is_named(lab):
 def test_thousands_separators_are_read_only_where_they_are_certain(lab):
     assert lab.study("gene\ta\tb\nG1\t1,234.5\t12\n")[1] == {"G1": [1234.5, 12]}
     assert lab.study("gene;a;b\nG1;1.234,5;12\n")[1] == {"G1": [1234.5, 12]}
+    assert lab.study("gene\ta\tb\nG1\t6,180\t12\n")[1] == {"G1": [6180, 12]}
+    with pytest.raises(InputError, match=r"6\.180 could have a decimal point or a thousands"):
+        lab.study("gene;a;b;c\nG1;6.180;9.186;40.389\nG2;3;77;512\n")
     with pytest.raises(InputError, match="1,234 could have a decimal comma or a thousands"):
         lab.study("gene\ta\tb\nG1\t1,234\t12\n")
 

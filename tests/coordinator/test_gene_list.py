@@ -73,6 +73,9 @@ def test_a_signed_column_divides_the_list(kin):
     found = read(kin, "gene,change\nTP53,Up\nMYC,down\nEGFR,0\n", signed="change")
     assert (found.genes, found.down) == (["TP53"], ["MYC"])
     assert "no sign: EGFR" in found.notes[-1]
+    for change, message in [("0.5", "never negative"), ("(1.5)", "no number")]:
+        with pytest.raises(InputError, match=message):
+            read(kin, f"gene,change\nTP53,2\nMYC,{change}\n", signed="change")
 
 
 def test_columns_that_name_different_genes_need_a_choice(kin):

@@ -9,7 +9,7 @@ from genekin.formats.gene_table import read_gene_table
 from genekin.formats.gmt import read_gmt
 from genekin.formats.orthologs import read_orthologs
 from genekin.formats.table import read_table
-from tests.tables import saved, text
+from tests.tables import saved, text, workbook
 
 GENE_INFO = (
     "#tax_id\tGeneID\tSymbol\tLocusTag\tSynonyms\tdbXrefs\tdescription\ttype_of_gene\n"
@@ -42,6 +42,23 @@ def test_any_way_of_saving_a_table_gives_its_cells(file):
 def test_a_row_with_a_cell_too_many_is_named(file):
     with pytest.raises(InputError, match="line 52, has 3 cells"):
         read_table(file("gene_id,note\n" + "A,b\n" * 50 + "B,c,d\n"), ["gene_id", "note"])
+
+
+@pytest.mark.parametrize("notes", [['5" end', "x", '3" end'], ['"open', "x", 'shut"'], ['"a', "b"]])
+def test_stray_quotes_swallow_no_rows(file, notes):
+    content = "gene_id\tnote\n" + "".join(f"G{n}\t{note}\n" for n, note in enumerate(notes))
+    assert read_table(file(content), ["gene_id", "note"])["note"].to_list() == notes
+
+
+def test_a_quoted_cell_may_run_over_lines(file):
+    rows = [("G1", "one\ntwo"), ("G2", "three")]
+    assert read_table(file(text([["gene_id", "note"], *rows])), ["gene_id", "note"]).rows() == rows
+
+
+def test_a_workbook_with_a_stray_cell_far_out_is_refused(file):
+    rows = [["gene_id"], *[[]] * 20_000, [None] * 16_000 + ["stray"]]
+    with pytest.raises(InputError, match="stray cells"):
+        read_table(file(workbook(genes=rows)), ["gene_id"])
 
 
 def test_a_missing_column_is_named(file):

@@ -43,6 +43,7 @@ def drop_empty_samples(matrix: Matrix) -> None:
             "its table is empty, as is usual for RNA-seq. GEO has the counts in the series' "
             "supplementary files"
         )
+    matrix.values[np.isinf(matrix.values)] = np.nan
     used = ~np.isnan(matrix.values).all(axis=0)
     if matrix.kind == "counts":
         used &= (matrix.values > 0).any(axis=0) | (matrix.values < 0).any(axis=0)

@@ -90,8 +90,8 @@ def lift_floor(logged: Floats, kind: str) -> str:
 
 def _sample(values: Floats) -> Floats:
     rows = values[:: values.size // _SAMPLED_VALUES + 1]
-    rows = values if np.isnan(rows).all() else rows
-    return np.asarray(rows[~np.isnan(rows)])
+    rows = rows if np.isfinite(rows).any() else values
+    return np.asarray(rows[np.isfinite(rows)])
 
 
 def _looks_linear(seen: Floats) -> bool:

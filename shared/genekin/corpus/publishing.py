@@ -28,6 +28,9 @@ from genekin.corpus.versions import (
 )
 from genekin.v1.corpus_pb2 import CorpusInfo
 
+# What file systems leave in a folder that is otherwise empty.
+_HARMLESS = {"lost+found", ".DS_Store"}
+
 
 @dataclass(frozen=True)
 class Staging:
@@ -97,7 +100,7 @@ def keep_only(folder: Path, names: Collection[str]) -> None:
 
 
 def _claim(out: Path) -> None:
-    foreign = out.exists() and (not out.is_dir() or any(out.iterdir()))
+    foreign = out.exists() and (not out.is_dir() or {p.name for p in out.iterdir()} - _HARMLESS)
     if foreign and not (out / MARKER).is_file():
         raise InputError(
             f"{out} is not a corpus folder, and a build replaces nothing else. "

@@ -25,6 +25,7 @@ ALL = "all"
 _NAME = "The gene list"
 _UNPACKED_BYTES = 4 * limits.REQUEST_BYTES
 _COLUMNS = 1_000
+_COMPARED_COLUMNS = 12
 # Rows that are looked up to tell what a column holds.
 _SAMPLE = 50
 _GENE_TITLE = re.compile(
@@ -33,6 +34,7 @@ _GENE_TITLE = re.compile(
 )
 _SIGNED_TITLE = re.compile(r"(avg)?(log2?)?(fc|foldchange|ratio)|lfc|direction|regulation|sign")
 _SIGNS = {"up": 1, "+": 1, "upregulated": 1, "down": -1, "-": -1, "downregulated": -1}
+_SIGNS |= {"inf": 1, "-inf": -1}
 _NO_NAME = ("", "NA", "N/A", "#N/A", "-", "---")
 
 
@@ -212,7 +214,7 @@ def _read_table(columns: list[_Column], look_up: LookUp, column: str, signed: st
 
 def _find_column(columns: list[_Column], name: str) -> _Column:
     for matches in (
-        [column for column in columns if column.title.casefold() == name.strip().casefold()],
+        [column for column in columns if column_key(column.title) == column_key(name)],
         [column for column in columns if name in (column.sheet, str(column.number))],
     ):
         if len(matches) == 1:
@@ -230,6 +232,8 @@ def _gene_columns(columns: list[_Column], look_up: LookUp) -> list[list[_Column]
     ranked = sorted(found, key=lambda column: -found[column].known)
     naming = [c for c in ranked if 2 * len(found[c].genes) > found[c].names]
     worded = [column for column in naming if column.title or not is_number(column.sample[0])]
+    if len(naming) > _COMPARED_COLUMNS:
+        return [[column] for column in found if column in naming]
     groups: list[list[_Column]] = []
     for column in worded or naming or sorted(found, key=lambda c: -len(found[c].genes))[:1]:
         same = (group for group in groups if _name_the_same(group[0], column, look_up))
@@ -267,6 +271,16 @@ def _sign(cell: str) -> int:
 
 
 def _split_by_sign(genes: GeneList, names: list[str], column: _Column) -> None:
+    for cell in column.cells:
+        if re.search(r"\d", cell) and not is_number(cell):
+            raise InputError(f"Column {column.label:.80} has {cell!r:.80}, which is no number.")
+    signs_of_cells = set(map(_sign, column.cells))
+    fractions = any(re.match(r"0[.,]0*[1-9]", cell) for cell in column.cells)
+    if fractions and -1 not in signs_of_cells and not re.search("log|lfc", column.title.lower()):
+        raise InputError(
+            f"Column {column.label:.80} is never negative, so it holds ratios or p-values. "
+            "Choose one with log fold changes."
+        )
     signs = [(name, _sign(cell)) for name, cell in zip(names, column.cells, strict=True) if name]
     genes.genes = [name for name, sign in signs if sign > 0]
     genes.down = [name for name, sign in signs if sign < 0]

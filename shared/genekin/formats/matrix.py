@@ -14,7 +14,7 @@ from genekin.base.arrays import Floats
 from genekin.base.errors import InputError
 from genekin.base.wording import counted, examples
 from genekin.formats.layout import column_key, is_number
-from genekin.formats.numbers import MISSING, is_missing, to_numbers
+from genekin.formats.numbers import MISSING, is_missing, refuse_grouping_points, to_numbers
 from genekin.formats.table import Table
 
 # Columns that describe a gene, although they may hold numbers.
@@ -42,7 +42,7 @@ _SUMMARY_ROW = (
 
 @dataclass
 class Matrix:
-    """Values as a file has them: rows by samples, NaN where missing."""
+    """Values as a file has them: rows by samples, NaN or infinite where missing."""
 
     # The file's name, for messages.
     source: str
@@ -147,35 +147,48 @@ def _gct_sizes(table: Table) -> tuple[int, int] | None:
 
 def _read(table: Table, header: list[str], skip: int, described: int = 0) -> Matrix:
     """`described` columns after the first are known to be no samples."""
-    candidates = [place for place in _possible_samples(header) if place > described]
+    body = table.head[skip:]
+    last = len(header) - 1
+    key = last if _has_genes_last(header, body) else 0
+    possible = _possible_samples(header)
+    candidates = [p for p in possible if p != key and not 0 < p <= described]
+    refuse_grouping_points((row[place] for row in body for place in candidates), table.name)
     frame, notes = _parse(table, header, skip, candidates)
+    names = frame[str(key)]
     numeric = [place for place, dtype in enumerate(frame.dtypes) if dtype != pl.String]
     text = [place for place, dtype in enumerate(frame.dtypes) if dtype == pl.String]
     # Numbers that stand among the leading columns of text describe the genes too.
     leading = [place for place in text if 2 * bisect(numeric, place) < len(numeric)]
-    samples = numeric[bisect(numeric, max(leading, default=0)) :]
+    samples = numeric[bisect(numeric, max(leading, default=-1)) :]
     if not samples or frame.is_empty():
         raise InputError(
             f"{table.name} has no column of numbers below its header, "
             f"{examples(header)}. A study needs a column of genes and one for each sample."
         )
-    rest = sorted(set(range(1, len(header))).difference(samples))
+    rest = sorted(set(range(len(header))).difference(samples, [key]))
     if others := [header[place] for place in rest if header[place]]:
         notes.append(f"Not samples: {counted(len(others), 'column')}, {examples(others)}.")
 
-    summary = frame["0"].str.contains(_SUMMARY_ROW)
-    if summaries := frame["0"].filter(summary).to_list():
+    summary = names.str.contains(_SUMMARY_ROW)
+    if summaries := names.filter(summary).to_list():
         notes.append(f"Not genes: {counted(len(summaries), 'summary row')}, {examples(summaries)}.")
         frame = frame.filter(~summary)
-    if (frame["0"] == "").any():
+    if (names == "").any():
         frame = frame.filter(pl.any_horizontal(pl.col(pl.String) != "", cs.numeric().is_not_null()))
     values = frame.select(map(str, samples)).to_numpy(order="fortran", writable=True)
     values = values if values.dtype.kind == "f" else values.astype(np.float64)
-    values[np.isinf(values)] = np.nan
     if not (labels := label_columns(frame, header, text)):
         raise InputError(f"{table.name} has no column of gene names. Put them in the first column.")
     kind = "counts" if "__no_feature" in summaries else None
     return Matrix(table.name, labels, [header[p] for p in samples], values, kind, notes=notes)
+
+
+def _has_genes_last(header: list[str], body: list[list[str]]) -> bool:
+    """As pandas writes its index in Parquet: after the samples, with no other column of text."""
+    if not body or _CORNER.search(header[0]) or is_id_column(header[0]):
+        return False
+    named = all(row[-1] and not is_number(row[-1]) for row in body)
+    return named and all(_may_be_number(cell) for row in body for cell in row[:-1])
 
 
 def _possible_samples(header: list[str]) -> list[int]:

@@ -1,5 +1,8 @@
 """Numbers as spreadsheets write them in different countries."""
 
+import re
+from collections.abc import Iterable
+
 import polars as pl
 
 from genekin.base.errors import InputError
@@ -36,6 +39,26 @@ def to_numbers(cells: pl.DataFrame, name: str) -> pl.DataFrame:
     return cells.select(text.cast(pl.Float64, strict=False).name.keep())
 
 
+def refuse_grouping_points(cells: Iterable[str], name: str) -> None:
+    """6.180 among whole numbers, and no other decimals, may be six thousand."""
+    dotted, whole = [], 0
+    for cell in cells:
+        if re.fullmatch(r"-?[1-9]\d{0,2}(\.\d{3})+", cell):
+            dotted.append(cell)
+        elif "." in cell or "," in cell or (cell.isdecimal() and len(cell) > 3):
+            return
+        whole += cell.isdecimal() and cell != "0"
+    if len(dotted) > 2 and whole > 2:
+        raise _ambiguous(dotted[0], "point", name)
+
+
+def _ambiguous(cell: str, mark: str, name: str) -> InputError:
+    return InputError(
+        f"In {name}, {cell} could have a decimal {mark} or a thousands separator. Save the "
+        "numbers with no thousands separators, or with the same number of decimals throughout."
+    )
+
+
 def _has_decimal_commas(table: pl.DataFrame, name: str) -> bool:
     cells = pl.concat(table.get_columns())
     decimal, grouped = cells.str.contains(_DECIMAL_COMMA), cells.str.contains(_GROUPED)
@@ -44,9 +67,9 @@ def _has_decimal_commas(table: pl.DataFrame, name: str) -> bool:
     if commas or points or (grouped & ~decimal).any() or not decimal.any():
         return commas > points
     # Only cells like 1,234. Thousands would leave small numbers with no comma at all.
-    if cells.str.contains(r"^[-+]?[1-9]\d*$").any():
-        raise InputError(
-            f"In {name}, {cells.filter(decimal)[0]} could have a decimal comma or a thousands "
-            "separator. Save the numbers with decimal points and no thousands separators."
-        )
-    return True
+    if not cells.str.contains(r"^[-+]?[1-9]\d*$").any():
+        return True
+    # What drops the decimals of 12 would also drop the last zero of 6,180.
+    if cells.filter(decimal).str.ends_with("0").any():
+        return False
+    raise _ambiguous(cells.filter(decimal)[0], "comma", name)

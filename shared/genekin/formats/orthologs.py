@@ -159,7 +159,7 @@ def _pair_table(table: Table, species: Sequence[str]) -> Groups:
     names = cells.select(
         pl.col(column).alias(titles[place] if titles and titles[place] else f"column {place + 1}")
         for place, column in enumerate(cells.columns)
-        if place != score
+        if place != score and (place < 2 or (cells[column] != "").any())
     )
     support = None if score is None else _support(cells[str(score)], table.name)
     return _pairs("pairs", names, support)

@@ -4,6 +4,7 @@ import io
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -128,35 +129,48 @@ class TextTable(Table):
 
     def cells(self, skip: int, columns: Sequence[int] | None = None) -> pl.DataFrame:
         try:
-            frame = self._parse(skip, (), columns)
+            frame = self._parse(skip, columns)
         except pl.exceptions.PolarsError:
             frame = self._parse_irregular(skip, columns)
         return _tidy(frame)
 
     def typed(self, skip: int, numeric: Collection[int]) -> pl.DataFrame | None:
-        try:
-            frame = self._parse(skip, numeric, None)
-        except pl.exceptions.PolarsError:
-            return None
-        text = pl.col(pl.String).str.strip_chars().fill_null("")
-        return frame.with_columns(text)
+        # Looking for NA in every cell takes a third longer, so it waits for a reason.
+        seen = any(cell in _NOT_MEASURED for row in self.head for cell in row)
+        for missing in [_NOT_MEASURED] if seen else [None, _NOT_MEASURED]:
+            with suppress(pl.exceptions.PolarsError):
+                frame = self._parse(skip, numeric=numeric, missing=missing)
+                return frame.with_columns(pl.col(pl.String).str.strip_chars().fill_null(""))
+        return None
 
     def _parse(
         self,
         skip: int,
-        numeric: Collection[int],
-        columns: Sequence[int] | None,
+        columns: Sequence[int] | None = None,
+        numeric: Collection[int] = (),
+        missing: list[str] | None = None,
     ) -> pl.DataFrame:
         places = range(len(self.header))
-        return pl.read_csv(
+        frame = pl.read_csv(
             self._utf8,
             has_header=False,
             separator=self._separator,
             skip_lines=self._line(skip),
             schema={str(i): pl.Float64 if i in numeric else pl.String for i in places},
             columns=columns,
-            null_values=_NOT_MEASURED if numeric else None,
+            null_values=missing,
         )
+        quoted = b'"' in self._utf8
+        joined = quoted and frame.height < self._utf8.count(b"\n") - self._line(skip)
+        if joined and self._has_a_row_a_line(skip):
+            raise pl.exceptions.ComputeError("a stray quote joins rows")
+        return frame
+
+    def _has_a_row_a_line(self, skip: int) -> bool:
+        """Then no cell runs over several lines, whatever the quotes suggest."""
+        lines = filter(bytes.strip, islice(io.BytesIO(self._utf8), self._line(skip), None))
+        separator, width = self._separator.encode(), len(self.header)
+        return all(line.count(separator) + 1 >= width for line in lines)
 
     def _line(self, row: int) -> int:
         return self._starts[row] if row < len(self._starts) else self._starts[-1] + 1
@@ -165,8 +179,10 @@ class TextTable(Table):
         """Slower, for rows of unequal length and quotes in the middle of a cell."""
         first, width = self._line(skip), len(self.header)
         text = b"".join(islice(io.BytesIO(self._utf8), first, None)).decode()
+        parts = text.split("\n") if self._has_a_row_a_line(skip) else [text]
+        cut = (row for part in parts for row in split_rows(f"{part}\n", self._separator))
         rows = []
-        for line, row in enumerate(split_rows(text, self._separator), first + 1):
+        for line, row in enumerate(cut, first + 1):
             if any(row[width:]):
                 raise InputError(
                     f"{self.name}, line {line}, has {len(row)} cells, but the table has {width} "
@@ -193,9 +209,6 @@ class _ParquetTable(Table):
         self.name, self.preamble = name, []
         try:
             frame = pl.read_parquet(content)
-            # pandas stores its index last.
-            if frame.width and frame.dtypes[0].is_numeric() and frame.dtypes[-1] == pl.String:
-                frame = frame.select(frame.columns[-1:] + frame.columns[:-1])
             self._frame = _by_position(frame)
             rows = _tidy(self._frame.head(_HEAD_ROWS)).rows()
         except pl.exceptions.PolarsError as error:
