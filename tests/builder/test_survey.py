@@ -163,3 +163,12 @@ def test_a_folder_with_nothing_usable_gets_no_manifest(tmp_path):
     with pytest.raises(InputError, match="holds no studies"):
         init(tmp_path, {"notes.txt": "To do\nsequence it\n"})
     assert not (tmp_path / "corpus.toml").exists()
+
+
+def test_loose_files_are_not_given_to_a_fetched_species(tmp_path):
+    files = {
+        "corpus.toml": '[species.mould]\n[species.yeast]\nstudies = "fetched/yeast/a.tsv"\n',
+        "fetched/yeast/a.tsv": study("yeast"),
+        "counts.tsv": study("human"),
+    }
+    assert init(tmp_path, files)[0].added == [("mould", "studies", "counts.tsv")]

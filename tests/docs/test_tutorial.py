@@ -37,12 +37,15 @@ def test_from_proteins_to_a_search_of_ones_own_counts(tmp_path):
 
     found = hits(borrowed.stdout)
     assert len(found) == 10
-    assert all("[by orthology]" in row and "yeast" in row for row in found.values())
+    assert all("[by orthology]" in row for row in found.values())
+    # Of two genes that share one yeast ortholog, only the closer is given its rank.
+    assert sum("yeast" in row for row in found.values()) >= 8
     assert sum(bool(AMINO_ACIDS.match(symbol)) for symbol in found) >= 6
 
     assert "as argB: 100% identical" in by_sequence.stderr
     assert len(hits(by_sequence.stdout)) == 10
 
-    assert re.findall(r"Reading \w+: (\S+\.\w+)", own.stderr) == ["counts.csv"]
+    assert re.findall(r"Reading \w+: (?!genes)(\S+)", own.stderr) == ["counts"]
+    assert "counts (inferred)" in own.stdout
     assert any("newbug" in row and "yeast" in row for row in hits(own.stdout).values())
     assert sum(symbol.startswith("fl") for symbol in hits(flagella.stdout)) >= 8

@@ -5,19 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from genekin.base.errors import InputError, choose
-from genekin.builder.manifest_file import ManifestFile
+from genekin.builder.manifest_file import BORROWED, ManifestFile
 from genekin.corpus.manifest import Manifest
-
-BORROWED = "borrowed"
-
-
-def own_species(manifest: ManifestFile) -> list[str]:
-    return [name for name in manifest.species if not (manifest.folder / BORROWED / name).is_dir()]
 
 
 def borrow_species(manifest: ManifestFile, source: Path, names: Sequence[str]) -> list[str]:
     """Files are copied, so that the manifest outlives the source. Returns the species' names."""
-    lender, own = Manifest.read(source), own_species(manifest)
+    lender, own = Manifest.read(source), manifest.species_outside(BORROWED)
     chosen = [choose("species to borrow", name, lender.species) for name in names]
     if taken := set(chosen).intersection(own):
         raise InputError(f"The folder has its own {min(taken)}, so that cannot be borrowed too.")

@@ -10,7 +10,7 @@ from genekin.base.errors import InputError, choose
 from genekin.base.progress import Progress, silent
 from genekin.base.wording import counted, examples
 from genekin.builder.catalogue import Catalogue
-from genekin.builder.manifest_file import ManifestFile
+from genekin.builder.manifest_file import ALIGNMENTS, ManifestFile
 from genekin.builder.source_files import create_text
 from genekin.corpus.manifest import SpeciesEntry
 from genekin.orthology.aligner import align, find_aligner
@@ -56,7 +56,7 @@ def align_proteomes(
         if not hits:
             yield f"No protein of {first} is like any of {second}."
             continue
-        path = _unused_path(manifest.folder / "alignments", f"{first}_{second}")
+        path = _unused_path(manifest.folder / ALIGNMENTS, f"{first}_{second}")
         with create_text(path) as table:
             for query, subject, figures in hits:
                 table.write("\t".join([genes[query], targets[subject], *figures]) + "\n")
@@ -68,7 +68,7 @@ def align_proteomes(
             found = len({hit.query for hit in hits})
         manifest.save()
         kind = "a paralog" if first == second else f"a hit in {second}"
-        yield f"{found:,} of {len(genes):,} {first} genes have {kind}: alignments/{path.name}"
+        yield f"{found:,} of {len(genes):,} {first} genes have {kind}: {ALIGNMENTS}/{path.name}"
 
 
 def _longest_proteins(

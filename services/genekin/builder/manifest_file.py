@@ -16,6 +16,8 @@ from genekin.builder.source_files import create_text
 from genekin.formats.text import read_text
 
 MANIFEST = "corpus.toml"
+# The folders beside it that commands fill, and list in it, themselves.
+FETCHED, BORROWED, ALIGNMENTS = "fetched", "borrowed", "alignments"
 
 Value = Path | str | int | list[str] | list[Path]
 
@@ -36,6 +38,7 @@ class ManifestFile:
         ):
             raise InputError(f"{path}: write each species as a section, such as [species.yeast].")
         self._listed = self.files()
+        self._saved = self._on_disk()
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -48,12 +51,27 @@ class ManifestFile:
         return cls(path, comments + tomlkit.dumps({"name": path.resolve().parent.name}))
 
     def save(self) -> None:
+        # A fetch or an alignment can take hours, which is time enough to edit the file.
+        if self._on_disk() != self._saved:
+            raise InputError(
+                f"{self.path} was changed while this command ran, and is left as it is. "
+                "Run the command again."
+            )
         with create_text(self.path.resolve()) as file:
             file.write(tomlkit.dumps(self._toml))
+        self._saved = self._on_disk()
 
     @property
     def species(self) -> list[str]:
         return list(self._toml.get("species", {}))
+
+    def species_outside(self, *folders: str) -> list[str]:
+        """The species whose files are in none of these folders."""
+        return [
+            name
+            for name in self.species
+            if not any((self.folder / folder / name).is_dir() for folder in folders)
+        ]
 
     @property
     def tree(self) -> str:
@@ -104,6 +122,9 @@ class ManifestFile:
         if not self._listed.issuperset(paths := path if isinstance(path, list) else [path]):
             self._listed.update(paths)
             _append(self._section(species), "studies", self._inline(path=path, **more))
+
+    def _on_disk(self) -> bytes | None:
+        return self.path.read_bytes() if self.path.exists() else None
 
     def _set_default(self, table: Any, key: str, value: Value) -> bool:
         return bool(table.setdefault(key, self._written(value)) == self._written(value))

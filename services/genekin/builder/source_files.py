@@ -1,5 +1,6 @@
 """Reads and writes the source files that the builder itself makes, beside a manifest."""
 
+import filecmp
 import gzip
 import io
 from collections.abc import Iterable, Iterator
@@ -21,7 +22,9 @@ def create_text(path: Path) -> Iterator[IO[str]]:
             packed = gzip.GzipFile("", "wb", 4, file, mtime=0) if path.suffix == ".gz" else file
             with io.TextIOWrapper(packed, "utf-8", newline="") as text:
                 yield text
-        partial.replace(path)
+        # A file that is touched would be read again by the next build.
+        if not (path.exists() and filecmp.cmp(partial, path, shallow=False)):
+            partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 

@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from genekin.base.errors import InputError
-from genekin.builder.borrowing import BORROWED, borrow_species, own_species
+from genekin.builder.borrowing import borrow_species
 from genekin.builder.file_kinds import kind_of, platform_of
-from genekin.builder.manifest_file import MANIFEST, ManifestFile
+from genekin.builder.manifest_file import ALIGNMENTS, BORROWED, FETCHED, MANIFEST, ManifestFile
 from genekin.builder.placing import find_species, species_in, valid_name
 from genekin.builder.source_files import create_text
 from genekin.formats.expression import holds_one_sample
 from genekin.orthology.proteins import gene_names, gene_symbol, product, read_proteins
 
-# Folders that genekin's own commands fill, and list in the manifest themselves.
-_OWN_FOLDERS = {BORROWED, "fetched", "alignments"}
+_OWN_FOLDERS = {ALIGNMENTS, BORROWED, FETCHED}
 _NEVER_DATA = re.compile(r"^[.~]|^readme|\.(toml|md|py|r|sh|log|pdf|png|html|ipynb)$", re.I)
 
 _GUIDE = """\
@@ -55,10 +54,7 @@ class Survey:
     def run(self, species: Sequence[str], lender: Path, borrow: Sequence[str]) -> None:
         """`species` overrides the names of folders; `borrow` names species of another manifest."""
         kinds = dict(self._kinds())
-        own = list(dict.fromkeys([*own_species(self.manifest), *map(valid_name, species)]))
-        if not species:
-            shown = {Path(self._shown(path)): kind for path, kind in kinds.items()}
-            own = find_species(shown, own, self.manifest.folder.name)
+        own = list(map(valid_name, species)) or self._own_species(kinds)
         everyone = list(dict.fromkeys([*own, *self.manifest.species, *borrow]))
 
         files: dict[str, list[tuple[str, Path]]] = {name: [] for name in everyone}
@@ -96,6 +92,13 @@ class Survey:
                     yield path, kind_of(path)
             except InputError as error:
                 self.left_out.append(str(error))
+
+    def _own_species(self, kinds: dict[Path, str]) -> list[str]:
+        """Whose the folder's files may be. Those of a fetched species are usually all fetched."""
+        outside = self.manifest.species_outside
+        known = outside(BORROWED, FETCHED) or outside(BORROWED)
+        shown = {Path(self._shown(path)): kind for path, kind in kinds.items()}
+        return find_species(shown, known, self.manifest.folder.name)
 
     def _add_shared(self, key: str, path: Path) -> None:
         if key == "abstracts":

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -52,14 +53,14 @@ def fetch(
     from genekin.builder.fetch.run import open_site, run_plan
     from genekin.builder.fetch.web import Web
 
-    if not (datasets.isdecimal() and len(datasets) < 10) and datasets.lower() != "all":
-        raise InputError(f"--datasets takes a number, or all; not {datasets!r}.")
+    if not re.fullmatch(r"[1-9][0-9]{0,8}|all", datasets, re.IGNORECASE):
+        raise InputError(f"--datasets takes a number from 1 up, or all; not {datasets!r}.")
     wanted = Wanted.of(names, skip or (), int(datasets) if datasets.isdecimal() else None, papers)
     progress, api_key = show_progress(), os.environ.get("NCBI_API_KEY", "")
     with open_site(out, Web(mirror), api_key=api_key, refresh=refresh) as site:
         plan = make_plan(site, wanted, progress)
         _show(plan)
-        if dry_run or not (yes or not plan.bytes or _agreed()):
+        if dry_run or ((plan.files or plan.bytes) and not yes and not _agreed()):
             return
         failures = run_plan(site, plan, progress)
     if "orthologs" in wanted.parts:
@@ -81,12 +82,11 @@ def _show(plan: Plan) -> None:
     def shown(size: int, exact: bool) -> str:
         return decimal(size) if exact else f"about {decimal(size)}"
 
-    sizes = plan.sizes.values()
     rows: list[tuple[str, int, str]] = [
         (title, size.files, shown(size.bytes, size.exact)) for title, size in plan.sizes.items()
     ]
-    exact = all(size.exact for size in sizes)
-    rows.append(("total", sum(size.files for size in sizes), shown(plan.bytes, exact)))
+    exact = all(size.exact for size in plan.sizes.values())
+    rows.append(("total", plan.files, shown(plan.bytes, exact)))
     Output.of("table", None).write_table(Table(["what", "files", "to download"], rows))
     for reason in plan.left_out:
         note(f"Left out: {reason}")

@@ -11,6 +11,7 @@ from genekin.base.errors import InputError, MissingDataError, UnavailableError, 
 from genekin.base.kernels import thread_count
 
 MAX_EVALUE = "1e-5"
+_FEW_QUERIES = 200
 # In order of preference, with the programs that each needs.
 ALIGNERS = {"diamond": ["diamond"], "blast": ["blastp", "makeblastdb"]}
 
@@ -67,19 +68,22 @@ def align(
         for file, sequences in (("queries.faa", queries), ("subjects.faa", subjects)):
             records = (f">p{number}\n{sequence}\n" for number, sequence in enumerate(sequences))
             (folder / file).write_text("".join(records))
-        for command in _commands(aligner, hits):
+        for command in _commands(aligner, hits, len(queries)):
             _run(command.split(), folder, seconds)
         with (folder / "hits.tsv").open() as lines:
             for query, subject, *figures in map(str.split, lines):
                 yield Alignment(int(query[1:]), int(subject[1:]), figures)
 
 
-def _commands(aligner: str, hits: int) -> list[str]:
+def _commands(aligner: str, hits: int, queries: int) -> list[str]:
     if aligner == "diamond":
+        # With few queries, indexing only them takes a tenth of the time.
+        indexing = "--algo 1" if queries <= _FEW_QUERIES else "--index-chunks 1"
         return [
             "diamond makedb --quiet --in subjects.faa --db subjects --threads 1",
             f"diamond blastp --quiet --sensitive --query queries.faa --db subjects --out hits.tsv"
-            f" --evalue {MAX_EVALUE} --max-target-seqs {hits} --threads {thread_count()}",
+            f" --evalue {MAX_EVALUE} --max-target-seqs {hits} --threads {thread_count()}"
+            f" {indexing}",
         ]
     return [
         "makeblastdb -dbtype prot -in subjects.faa -out subjects",

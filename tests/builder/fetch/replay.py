@@ -33,6 +33,7 @@ class Replay(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.files, self.requests = {}, []
+        self.answers_head = True
         self.faults = defaultdict(deque)
         self.url = f"http://127.0.0.1:{self.server_port}"
 
@@ -54,6 +55,8 @@ class _Handler(BaseHTTPRequestHandler):
         fault = (
             server.faults[url].popleft() if server.faults[url] and self.command != "HEAD" else ""
         )
+        if self.command == "HEAD" and not server.answers_head:
+            fault = 405
         if isinstance(fault, int):
             return self.send(fault, b"", {"Retry-After": "7"} if fault == 429 else {})
         if isinstance(fault, bytes):

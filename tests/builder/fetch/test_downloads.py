@@ -123,3 +123,9 @@ def test_a_missing_file_is_asked_for_once(reopen, replay):
     with pytest.raises(AbsentError, match="HTTP 404"):
         reopen().get(Download("https://provider.test/none.gz", "none.gz"))
     assert len(replay.requests) == 1
+
+
+def test_a_server_that_refuses_head_still_gives_a_size(reopen, replay):
+    replay.answers_head = False
+    replay.files[PLAIN.url] = b"short"
+    assert reopen().size(PLAIN) == 5

@@ -17,7 +17,7 @@ def test_a_search_reads_every_page(web):
 
 def test_long_lists_of_ids_are_posted_a_page_at_a_time(web, replay):
     records = Eutils(web).geo_records([str(uid) for uid in range(100, 2000)])
-    assert [record["accession"] for record in records] == ["GDS507", "GDS1962"]
+    assert [record.accession for record in records] == ["GDS507", "GDS1962"]
     assert max(request.form["id"].count(",") + 1 for request in replay.asked()) == PAGE
 
 

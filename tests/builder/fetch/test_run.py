@@ -199,3 +199,29 @@ def test_the_command_links_bacteria_by_their_proteins(command, folder):
     with connect(folder / "corpus") as kin:
         (ortholog,) = kin.orthologs(["HP0007"]).orthologs
     assert (ortholog.symbol, ortholog.ortholog_symbol) == ("hpy7", "eco7")
+
+
+def test_an_edit_made_during_a_fetch_is_not_overwritten(web, folder):
+    folder.mkdir()
+    with open_site(folder, web) as site:
+        plan = make_plan(site, Wanted.of(["GDS20"]))
+        (folder / "corpus.toml").write_text("# Mine\n")
+        with pytest.raises(InputError, match="changed while this command ran"):
+            run_plan(site, plan)
+    assert (folder / "corpus.toml").read_text() == "# Mine\n"
+
+
+def test_a_second_run_touches_no_file(fetch, folder):
+    def stamps():
+        return {path: path.stat().st_mtime_ns for path in folder.rglob("*.gz")}
+
+    fetch("yeast", "spell")
+    before = stamps()
+    plan, _ = fetch("yeast", "spell")
+    assert (plan.bytes, stamps()) == (0, before)
+
+
+def test_a_format_that_has_changed_is_a_failure_not_a_crash(fetch, replay):
+    replay.files[f"{providers.UCSC}/database/refGene.txt.gz"] = providers.packed("one column\n")
+    _, (failure,) = fetch("human", only=["motifs"])
+    assert failure.startswith("human promoters: the provider's format has changed")

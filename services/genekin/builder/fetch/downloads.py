@@ -9,7 +9,7 @@ from pathlib import Path
 import requests
 
 from genekin.base.errors import InputError
-from genekin.builder.fetch.web import BadReplyError, Web
+from genekin.builder.fetch.web import BadReplyError, MethodRefusedError, Web
 from genekin.formats.text import open_bytes, read_start
 
 LEDGER = "downloads.tsv"
@@ -48,7 +48,10 @@ class Downloads:
         if self.holds(download.file):
             return 0
         if download.url not in self._sizes:
-            length = self.web.ask("HEAD", download.url, _length, headers=_AS_STORED.copy)
+            try:
+                length = self.web.ask("HEAD", download.url, _length, headers=_AS_STORED.copy)
+            except MethodRefusedError:  # the headers of a GET do as well
+                length = self.web.ask("GET", download.url, _length, headers=_AS_STORED.copy)
             self._sizes[download.url] = length
         return self._sizes[download.url]
 

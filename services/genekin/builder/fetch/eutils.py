@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from xml.etree import ElementTree
 
 import requests
@@ -14,11 +14,18 @@ from genekin.builder.fetch.web import BadReplyError, Web
 from genekin.formats.pubmed import Abstract, read_abstracts
 
 T = TypeVar("T")
-# One of GEO's summaries: accession, title, taxon, gdstype, gpl, n_samples and more.
-GeoRecord = dict[str, Any]
 
 URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 PAGE = 400
+
+
+class GeoRecord(NamedTuple):
+    accession: str
+    # Each of these three may list several, with semicolons between them.
+    taxon: str
+    kind: str
+    platform: str
+    samples: int
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,17 @@ class Eutils:
 
         def read(response: requests.Response) -> list[GeoRecord]:
             result = _json(response, "result", "uids")
-            return [result[uid] for uid in result["uids"] if "accession" in result[uid]]
+            return [
+                GeoRecord(
+                    found["accession"],
+                    found.get("taxon", ""),
+                    found.get("gdstype", ""),
+                    found.get("gpl", ""),
+                    int(found.get("n_samples") or 0),
+                )
+                for found in map(result.__getitem__, result["uids"])
+                if "accession" in found
+            ]
 
         records = []
         for start in range(0, len(ids), PAGE):

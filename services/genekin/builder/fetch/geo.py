@@ -35,14 +35,12 @@ def data_sets(site: Site, organism: Organism, most: int | None) -> list[Task]:
     records = [
         record
         for record in site.eutils.geo_records(ids)
-        if record["gdstype"].startswith("Expression profiling")
-        and organism_of(record["taxon"]) is organism
-        and int(record["n_samples"]) >= FEWEST_SAMPLES
+        if record.kind.startswith("Expression profiling")
+        and organism_of(record.taxon) is organism
+        and record.samples >= FEWEST_SAMPLES
     ]
-    records.sort(key=lambda record: (-int(record["n_samples"]), record["accession"]))
-    return [
-        _data_set(site, organism, record["accession"], named=False) for record in records[:most]
-    ]
+    records.sort(key=lambda record: (-record.samples, record.accession))
+    return [_data_set(site, organism, record.accession, named=False) for record in records[:most]]
 
 
 def accession_tasks(site: Site, accession: str) -> list[Task]:
@@ -50,16 +48,16 @@ def accession_tasks(site: Site, accession: str) -> list[Task]:
     record = _record(site, accession)
     if accession.startswith("GDS"):
         return [_data_set(site, _organism(accession, record), accession, named=True)]
-    if all("sequencing" in kind for kind in record["gdstype"].split(";")):
+    if all("sequencing" in kind for kind in record.kind.split(";")):
         raise InputError(
             f"{accession} is a sequencing series, whose matrix in GEO holds no values. Download "
             "its count table from the series' page, and add that to the manifest's `studies`."
         )
     tasks = []
     for file, own_platform in _matrices(site, accession):
-        platform = own_platform or f"GPL{record['gpl']}"
+        platform = own_platform or "GPL" + re.sub(r"\D.*", "", record.platform)
         # In a series of several species, only the platform tells whose matrix this is.
-        organism = organism_of(record["taxon"]) or _organism(accession, _record(site, platform))
+        organism = organism_of(record.taxon) or _organism(accession, _record(site, platform))
         tasks.append(_series(site, organism, accession, file, platform))
     return tasks
 
@@ -118,9 +116,9 @@ def _record(site: Site, accession: str) -> GeoRecord:
 
 
 def _organism(accession: str, record: GeoRecord) -> Organism:
-    if organism := organism_of(record["taxon"]):
+    if organism := organism_of(record.taxon):
         return organism
     raise InputError(
-        f"{accession} is of {record['taxon']}, but fetch knows only {', '.join(ORGANISMS)}. "
+        f"{accession} is of {record.taxon}, but fetch knows only {', '.join(ORGANISMS)}. "
         "Download it from GEO, then use `genekin corpus init`."
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from genekin.base.errors import InputError, choose
+from genekin.base.errors import InputError, UnavailableError, choose
 from genekin.base.progress import Progress, silent
 from genekin.builder.fetch import annotations, geo
 from genekin.builder.fetch.downloads import Download
@@ -76,6 +76,10 @@ class Plan:
     left_out: list[str] = field(default_factory=list)
 
     @property
+    def files(self) -> int:
+        return sum(size.files for size in self.sizes.values())
+
+    @property
     def bytes(self) -> int:
         return sum(size.bytes for size in self.sizes.values())
 
@@ -103,12 +107,18 @@ def make_plan(site: Site, wanted: Wanted, progress: Progress = silent) -> Plan:
         except AbsentError as error:
             plan.left_out.append(f"{task.title}: {error}")
             continue
+        except UnavailableError as error:
+            raise UnavailableError(
+                f"{error} Try again later, or go without {task.title} by using --skip."
+            ) from None
         counted.update(task.downloads)
         plan.tasks.append(task)
         line = plan.sizes.setdefault(task.title, Size())
         line.files += sum(size != 0 for size in sizes)
         line.bytes += sum(filter(None, sizes)) + task.estimate
         line.exact &= None not in sizes and not task.estimate
+    if not plan.tasks:
+        raise InputError(" ".join(["There is nothing to fetch.", *plan.left_out[:5]]))
     return plan
 
 

@@ -15,10 +15,8 @@ from genekin.builder.fetch.organisms import ORGANISMS, Organism, newick
 from genekin.builder.fetch.plan import Plan
 from genekin.builder.fetch.task import Site
 from genekin.builder.fetch.web import Web
-from genekin.builder.manifest_file import MANIFEST, ManifestFile
+from genekin.builder.manifest_file import FETCHED, MANIFEST, ManifestFile
 
-# Within the manifest's folder. Nothing outside it is written, except the manifest.
-FETCHED = "fetched"
 # So many timeouts in a row mean that the network is down, not that some files are bad.
 _FAILURES_IN_A_ROW = 3
 
@@ -62,6 +60,8 @@ def _run_tasks(site: Site, plan: Plan, progress: Progress) -> list[str]:
         except GenekinError as error:
             failures.append(f"{task.title}: {error}")
             in_a_row += isinstance(error, UnavailableError)
+        except (LookupError, ValueError) as error:
+            failures.append(f"{task.title}: the provider's format has changed ({error!r:.100}).")
         site.manifest.save()
         if in_a_row == _FAILURES_IN_A_ROW and number < len(plan.tasks):
             return [*failures, f"Stopped there, with {len(plan.tasks) - number} more to fetch."]

@@ -19,10 +19,15 @@ ATTEMPTS = 6
 _TIMEOUT_SECONDS = (15, 120)
 _LONGEST_WAIT_SECONDS = 300
 _PASSING_STATUSES = {408, 425, 429}
+_REFUSALS = {400, 403, 405, 501}
 
 
 class AbsentError(GenekinError):
     """The provider has no such file or record, so trying again will not help."""
+
+
+class MethodRefusedError(AbsentError):
+    """The provider may have the file, but does not answer this kind of request."""
 
 
 class BadReplyError(Exception):
@@ -94,6 +99,8 @@ def _check_status(response: requests.Response, url: str) -> None:
     # 416 answers a range past the end of a file, which whoever asked for the range deals with.
     if response.ok or status == requests.codes.range_not_satisfiable:
         return
+    if response.request.method == "HEAD" and status in _REFUSALS:
+        raise MethodRefusedError(f"{url} answers HTTP {status}.")
     if status < 500 and status not in _PASSING_STATUSES:
         raise AbsentError(f"{url} answers HTTP {status}.")
     wait = response.headers.get("Retry-After", "")
