@@ -1,6 +1,8 @@
 """A folder of a corpus: arrays and JSON tables by name, written once and then only read."""
 
 import json
+import math
+import mmap
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -82,5 +84,9 @@ class Folder:
 
 
 def _map_array(path: Path) -> NDArray[Any]:
-    # A plain view: indexing a memmap subclass costs ten times as much.
-    return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+    # np.load takes three times as long, and indexing the memmap that it returns ten times.
+    with path.open("rb", buffering=0) as file:
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return np.frombuffer(pages, dtype, math.prod(shape), file.tell()).reshape(shape)
