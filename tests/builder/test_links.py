@@ -51,7 +51,8 @@ FORMATS = {
     "2\t50\tH.sapiens\t1.000\tG2\t9%\n",
     "OrthoFinder": "Orthogroup\tMmus\tYeast\tHsap\nOG0000\tM1\tY1\tG1\nOG0001\tM2, M3\t\tG2\n"
     "OG0002\t\tY2\tG5\n",
-    "HomoloGene": "3\t9598\t91\tAAA\t1\tXP_1.1\n3\t9606\t7\tAAA\t1\tNP_1.1\n3\t10090\t21\tAaa\t2\tNP_2.1\n"
+    "HomoloGene": "3\t9598\t91\tAAA\t1\tXP_1.1\n3\t9606\t7\tAAA\t1\tNP_1.1\n"
+    "3\t10090\t21\tAaa\t2\tNP_2.1\n"
     "3\t9598\t92\tEEE\t1\tXP_1.1\n5\t9606\t8\tBBB\t3\tNP_3.1\n5\t10090\t22\tBbb\t4\tNP_4.1\n"
     "5\t10090\t23\tCcc\t5\tNP_5.1\n",
     "BioMart": "Gene stable ID,Gene name,Human gene stable ID,Human gene name\nM1,Aaa,G1,AAA\n"

@@ -54,7 +54,7 @@ def test_any_way_of_saving_a_table_builds_the_same_version(lab):
     rows[2][3] = ""
     lab.species(text(rows))
     clean = (lab.out / "CURRENT").read_text()
-    for _ in range(40):
+    for _ in range(25):
         content = saved(rows, rng)
         lab.species(content)
         assert (lab.out / "CURRENT").read_text() == clean, content

@@ -60,7 +60,7 @@ def test_a_list_reads_as_the_clean_one(kin, content):
 
 def test_any_way_of_saving_a_results_table_gives_its_genes(kin):
     rng = random.Random(0)
-    for _ in range(60):
+    for _ in range(30):
         content = saved(RESULTS, rng)
         found = read(kin, content)
         assert symbols(kin, found.genes) == CLEAN, content

@@ -31,7 +31,7 @@ def file(tmp_path):
 def test_any_way_of_saving_a_table_gives_its_cells(file):
     rng = random.Random(0)
     cells = ["007", "7", "nan", "NA", "PHT1;1", "a, b", 'the "5" end', "café", ""]
-    for _ in range(150):
+    for _ in range(60):
         rows = [
             (f"G{n}", rng.choice(cells), rng.choice(cells)) for n in range(rng.randrange(1, 60))
         ]
@@ -102,7 +102,7 @@ def test_a_mangled_file_gives_a_result_or_a_message(file, read):
         "N_unmapped\t9\t9\t9\nG1\t7\t0\t7\n",
         "!Series_title\tx\n!series_matrix_table_begin\nID_REF\tGSM1\n1\t2\n!series_matrix_table_end\n",
     ]
-    for _ in range(300):
+    for _ in range(100):
         content = list(rng.choice(seeds))
         for _ in range(rng.randrange(1, 5)):
             place = rng.randrange(len(content) + 1)

@@ -31,7 +31,11 @@ def test_valid_utf8_is_never_read_as_another_encoding(tmp_path, read):
 @pytest.mark.parametrize(
     ("content", "error", "message"),
     [
-        (lambda: gzip.compress(b"G\t1\t2\n" * 2**18) * 4000, LimitError, "200 times its size"),
+        (
+            lambda: gzip.compress((b"\t0" * 999 + b"\n") * 999) * 999,
+            LimitError,
+            "200 times its size",
+        ),
         (lambda: b"A" * (LINE_BYTES + 2**20), LimitError, "line of over 16 MB"),
         (lambda: gzip.compress(bytes(range(48, 99)) * 99)[:-20], InputError, "cut short"),
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(999), InputError, "not text"),

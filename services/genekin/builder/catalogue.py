@@ -26,9 +26,10 @@ class Catalogue:
         self.table = entry.genes
         self.records: list[GeneRecord] = []
         if entry.genes:
-            rows = read_gene_table(entry.genes, entry.taxon).rows()
+            rows = read_gene_table(entry.genes, entry.taxon).iter_rows()
             self.records = [
-                GeneRecord(*row[:3], tuple(row[3]), tuple(row[4]), *row[5:]) for row in rows
+                GeneRecord(gene_id, symbol, entrez, tuple(others), tuple(synonyms), about, kind)
+                for gene_id, symbol, entrez, others, synonyms, about, kind in rows
             ]
         self._numbers = {gene.gene_id: number for number, gene in enumerate(self.records)}
         self._resolved: dict[str, int] = {}
@@ -81,7 +82,7 @@ class Catalogue:
         rows = self.names.match(name).rows
         if not rows and "|" in name:
             # As in sp|P04637|P53_HUMAN, or TP53|7157. The number after gi| is no Entrez id.
-            parts = (part for part in re.sub(r"^gi\|\d+|^[a-z]{2,3}\|", "", name).split("|"))
+            parts = re.sub(r"^gi\|\d+|^[a-z]{2,3}\|", "", name).split("|")
             return next((found for part in parts if (found := self._resolve(part)) >= 0), UNKNOWN)
         return rows[0] if len(rows) == 1 else AMBIGUOUS if rows else UNKNOWN
 

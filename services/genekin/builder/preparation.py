@@ -47,9 +47,7 @@ def drop_empty_samples(matrix: Matrix) -> None:
     used = ~np.isnan(matrix.values).all(axis=0)
     if matrix.kind == "counts":
         used &= (matrix.values > 0).any(axis=0) | (matrix.values < 0).any(axis=0)
-    if empty := [
-        name for name, full in zip(matrix.samples, used, strict=True) if name and not full
-    ]:
+    if empty := list(filter(None, (matrix.samples[place] for place in np.flatnonzero(~used)))):
         matrix.notes.append(f"Left out {counted(len(empty), 'empty sample')}: {examples(empty)}.")
     matrix.keep_samples(np.flatnonzero(used).tolist())
     if len(matrix.samples) < 2:

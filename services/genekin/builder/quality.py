@@ -11,7 +11,7 @@ from genekin.corpus.studies import Study, paired_correlations
 # All pairs of this many genes stand in for the genome's.
 _GENES = 500
 _LEAST_PAIRS = 1_000
-# Real studies lie well above this, and those with shuffled genes below.
+# A study with shuffled genes falls below this, and so may a small or noisy one.
 POOR_AGREEMENT = 0.02
 _LEAST_SHARED = 0.02
 
@@ -52,7 +52,8 @@ def measure_agreement(species: Species) -> None:
         study.info.agreement = round(float(np.nan_to_num(agreement)), 3)
         if study.info.agreement < POOR_AGREEMENT:
             study.info.notes.append(
-                "It does not agree with the other studies. Check its species, ids and `values`."
+                "It does not agree with the other studies. It may be just small or noisy, "
+                "but check its species, ids and `values`."
             )
 
 

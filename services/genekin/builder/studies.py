@@ -41,7 +41,7 @@ def read_studies(
     species: SpeciesEntry, catalogue: Catalogue, cache: Path, progress: Progress
 ) -> SpeciesStudies:
     """Prepare every study into `cache`, unless it is there already."""
-    jobs = {}
+    jobs: dict[str, StudyEntry] = {}
     found = SpeciesStudies()
     for entry in (part for whole in species.studies for part in _split(whole)):
         files = [*entry.files(), *filter(None, [species.genes])]

@@ -36,8 +36,8 @@ class PreparedStudy:
         folder.write_json("gene_ids", gene_ids)
         digest = hashlib.sha256(json.dumps(gene_ids).encode())
         # A sum over samples ignores their order.
-        digest.update(abs(folder.array("codes", keep=False)).sum(axis=1, dtype="int64"))
-        digest.update(folder.array("medians", keep=False))
+        digest.update(abs(folder.array("codes", keep=False)).sum(axis=1, dtype="int64").tobytes())
+        digest.update(folder.array("medians", keep=False).tobytes())
         return cls(info, folder.path, digest.hexdigest())
 
     @property

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from genekin.base.errors import InputError
-from genekin.base.wording import counted
 from genekin.cli import options
 from genekin.cli.output import Output, note, print_table
 
@@ -17,17 +16,9 @@ if TYPE_CHECKING:
     from genekin.v1.corpus_pb2 import CorpusInfo, SpeciesInfo, StudyInfo
 
 _STUDY_COLUMNS = [
-    "study",
-    "values",
-    "samples",
-    "rows",
-    "genes",
-    "unknown",
-    "ambiguous",
-    "constant",
-    "repeated",
+    *("study", "values", "samples", "rows", "genes"),
+    *("unknown", "ambiguous", "constant", "repeated", "discordant", "missing", "agreement"),
 ]
-_STUDY_COLUMNS += ["missing", "agreement"]
 
 
 def info(
@@ -91,9 +82,10 @@ def _show(console: Console, corpus: CorpusInfo) -> None:
     )
     for species in corpus.species:
         _show_species(console, species)
-    if corpus.notes:
-        console.out("\nWhole corpus", style="bold")
-        console.out("\n".join(f"- {text}" for text in corpus.notes))
+    transforms = {s.values: s.transform for species in corpus.species for s in species.studies}
+    console.out("\nWhole corpus", style="bold")
+    for text in [*(f"{kind}: {how}." for kind, how in sorted(transforms.items())), *corpus.notes]:
+        console.out(f"- {text}")
 
 
 def _show_species(console: Console, species: SpeciesInfo) -> None:
@@ -103,9 +95,7 @@ def _show_species(console: Console, species: SpeciesInfo) -> None:
         console.out("Genes with an ortholog in " + ", ".join(f"{s}: {n:,}" for s, n in coverage))
     if species.studies:
         print_table(console, _STUDY_COLUMNS, map(_study_row, species.studies))
-    transforms = {study.values: study.transform for study in species.studies}
-    notes = [f"{kind}: {transform}." for kind, transform in sorted(transforms.items())]
-    notes += [f"{study.name}: {text}" for study in species.studies for text in _study_notes(study)]
+    notes = [f"{study.name}: {text}" for study in species.studies for text in study.notes]
     for text in [*notes, *species.notes]:
         console.out(f"- {text}")
 
@@ -121,14 +111,7 @@ def _study_row(study: StudyInfo) -> list[Cell]:
         study.ambiguous_rows,
         study.constant_rows,
         study.repeated_rows,
+        study.genes_with_discordant_probes,
         f"{study.missing:.1%}",
         round(study.agreement, 2) if study.HasField("agreement") else None,
     ]
-
-
-def _study_notes(study: StudyInfo) -> list[str]:
-    if not study.genes_with_discordant_probes:
-        return list(study.notes)
-    several = counted(study.genes_with_probes, "gene")
-    discordant = f"Of {several} with several rows, {study.genes_with_discordant_probes:,} have"
-    return [*study.notes, f"{discordant} rows that disagree."]

@@ -147,7 +147,7 @@ class _Unpacked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             chunk = self._content.read(min(len(buffer), _CHUNK))
-        except (OSError, EOFError, isal_zlib.error) as error:
+        except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
             raise InputError(
                 f"{self._name} is damaged or cut short ({error}). Download or save it again."
             ) from error
