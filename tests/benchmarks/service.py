@@ -7,9 +7,7 @@ with the servers, so throughput is a floor.
 """
 
 import argparse
-import json
 import random
-import subprocess
 import sys
 import time
 from collections import Counter
@@ -21,6 +19,7 @@ import numpy as np
 from deploy.stack.process import scratch_folder
 from deploy.stack.stack import running_stack
 from genekin.formats.gmt import read_gmt
+from tests.benchmarks.timing import baseline_ms, median_ms, timed
 from tests.servers import Http, running_serve
 
 CLIENTS = 32
@@ -38,22 +37,6 @@ class Queries:
         return {"genes": [*self._rng.sample(own, len(own) - 1), self._rng.choice(other)]}
 
 
-def timed(call):
-    start = time.perf_counter()
-    result = call()
-    return 1e3 * (time.perf_counter() - start), result
-
-
-def median_ms(call, repeats):
-    for _ in range(5):
-        call()
-    return np.median([timed(call)[0] for _ in range(repeats)])
-
-
-def baseline_ms(script):
-    return json.loads(subprocess.check_output([sys.executable, script]))["total_ms"]
-
-
 def cpu_seconds(server):
     return {
         name: sum(sum(member.cpu_times()[:2]) for member in process.family())
@@ -64,16 +47,17 @@ def cpu_seconds(server):
 def one_at_a_time(server, query, baseline):
     with Http(server.port) as http:
 
-        def search():
-            assert http.send("POST", "/v1/search", query()).status == 200
+        def search(body):
+            assert http.send("POST", "/v1/search", body).status == 200
 
-        def job(kind):
-            assert http.ended(http.submit(**{kind: query()}))["state"] == "succeeded"
+        def job(work):
+            assert http.ended(http.submit(**work))["state"] == "succeeded"
 
         before = baseline_ms(baseline)
-        direct = median_ms(search, 200)
+        direct = median_ms(search, [query() for _ in range(200)])
         numpy = min(before, baseline_ms(baseline))
-        queued, report = median_ms(lambda: job("search"), 50), median_ms(lambda: job("report"), 20)
+        queued = median_ms(job, [{"search": query()} for _ in range(50)])
+        report = median_ms(job, [{"report": query()} for _ in range(20)])
     print(f"  POST /v1/search   {direct:.1f} ms: {numpy / direct:.1f} times NumPy ({numpy:.0f} ms)")
     print(f"  search job        {queued:.1f} ms: {queued - direct:.1f} ms of overhead")
     print(f"  report job        {report:.1f} ms: {report / numpy:.2f} of NumPy's time")
