@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from tests.web.browser import GENEKIN
+from deploy.stack.stack import GENEKIN
 
 PROTEASOME = ["PSMA1", "PSMA2", "PSMA3", "PSMA5", "PSMB1", "PSMB2", "PSMC1", "PSMC2"]
 # Yeast is the example's species with every kind of annotation.

@@ -1,5 +1,3 @@
-import os
-
 from playwright.sync_api import expect
 
 from tests.web.browser import serving
@@ -47,8 +45,8 @@ def test_the_hits_stand_when_the_report_job_is_refused(page, site, errors):
 
 
 def test_a_server_with_a_token_asks_for_it(page, example, errors):
-    token = "a token that this test made up".replace(" ", "-")
-    with serving(example.folder.path, os.environ | {"GENEKIN_TOKEN": token}) as site:
+    token = "a-token-that-this-test-made-up"
+    with serving(example.folder.path, GENEKIN_TOKEN=token) as site:
         page.goto(f"{site}#/search?genes=PSMA1,PSMA2")
         page.get_by_label("Token").last.fill("wrong")
         press(page, "Continue")

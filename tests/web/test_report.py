@@ -4,7 +4,7 @@ import subprocess
 import polars as pl
 from playwright.sync_api import expect
 
-from tests.web.browser import GENEKIN
+from deploy.stack.stack import GENEKIN
 from tests.web.steps import (
     NUCLEOLUS,
     PROTEASOME,

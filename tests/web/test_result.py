@@ -73,7 +73,7 @@ def test_genes_are_added_and_removed(page, site, kin):
 
 
 def test_a_mixed_query_is_offered_a_split(page, site):
-    proteasome = ["PRE1", "PRE2", "PRE3", "PRE4", "PRE5", "PRE6", "PUP1", "PUP2", "RPN6", "RPN11", "RPT1", "RPT3"]
+    proteasome = ["PRE1", "PRE2", "PRE3", "PRE4", "PRE5", "PRE6", "PUP1", "PUP2", "RPT1", "RPT3"]
     open_search(page, site, NUCLEOLUS + proteasome)
     press(page, "Split into groups")
     group = page.locator(".card", has=page.get_by_role("heading", name="Group ")).filter(

@@ -20,15 +20,22 @@ from genekin.v1.ranking_pb2 import SearchRequest, SearchResponse
 _HEATMAP_HITS = 20
 # The lists of the other nodes are cut here, so that a long report does not grow tenfold.
 _NODE_HITS = 100
+# The tables that can be saved from the file: a part of the report, and a list in it.
+_TABLES = (
+    ("search", "hits"),
+    ("search", "groups"),
+    ("explain", "studies"),
+    ("enrich", "terms"),
+    ("cohesion", "genes"),
+    ("motifs", "motifs"),
+)
 
 
 def write_report(kin: Client, request: SearchRequest, output: Output) -> None:
     report = kin.coordinator.Report(request)
     note(report.search.verdict)
     note_query(report.search.query)
-    parts: dict[str, Message] = {
-        field.name: part for field, part in report.ListFields() if field.name != "problems"
-    }
+    parts: dict[str, Message] = {field.name: part for field, part in report.ListFields()}
     try:
         parts["explain"] = kin.coordinator.Explain(_explain_request(request, report.search))
     except GenekinError as error:
@@ -39,7 +46,11 @@ def write_report(kin: Client, request: SearchRequest, output: Output) -> None:
         "report": _json(report),
         "explain": _json(parts["explain"]) if "explain" in parts else None,
         "nodes": [_json(found) for found in _other_nodes(kin, request, report.search)],
-        "tables": {name: _tables(part) for name, part in parts.items()},
+        "tables": {
+            f"{name} {table}": _formats(parts[name], table)
+            for name, table in _TABLES
+            if name in parts
+        },
     }
     with output.stream() as stream:
         stream.write(offline_page(answers))
@@ -72,11 +83,11 @@ def _other_nodes(
     return lists
 
 
-def _tables(response: Message) -> dict[str, str]:
-    """A response's main table in each format, as base64."""
+def _formats(response: Message, table: str) -> dict[str, str]:
+    """One table of a response in each format, as base64."""
     tables = {}
     for kind in MEDIA_TYPES:
-        write_table(table_of(response), kind, content := io.BytesIO())
+        write_table(table_of(response, table), kind, content := io.BytesIO())
         tables[kind] = base64.b64encode(content.getvalue()).decode()
     return tables
 

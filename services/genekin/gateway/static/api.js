@@ -68,6 +68,6 @@ export const server = {
   search: (request, signal) => call("search", request, signal),
   explain: (request) => call("explain", request),
   hasTable: () => true,
-  table: async (method, request, format) =>
-    (await post(`v1/${method}?format=${format}`, request)).blob(),
+  table: async ({ method, table, request }, format) =>
+    (await post(`v1/${method}?table=${table}&format=${format}`, request)).blob(),
 };

@@ -5,7 +5,12 @@ import { table } from "./lib/table.js";
 import { badge, card, hint, keyFigures } from "./lib/widgets.js";
 import { count, integer, spaced } from "./lib/words.js";
 
-const ANALYSES = { enrich: "GO terms", predict: "predictions", cohesion: "literature" };
+const ANALYSES = {
+  identify: "by sequence",
+  enrich: "GO terms",
+  predict: "predictions",
+  cohesion: "literature",
+};
 
 const numeric = (title, value) => ({
   title,

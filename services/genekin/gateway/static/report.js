@@ -26,11 +26,12 @@ const file = {
     if (saved.explain) return saved.explain;
     throw Object.assign(new Error(saved.report.problems.explain.detail), { missingData: true });
   },
-  // Only the list that was asked for is saved as a table.
-  hasTable: (method, { node, hide_paralogs }) =>
-    method !== "search" || (isSavedNode(node) && hide_paralogs === saved.request.hide_paralogs),
-  table: async (method, _request, format) =>
-    Uint8Array.from(atob(saved.tables[method][format]), (byte) => byte.charCodeAt(0)),
+  // Of the searches, only the one that was asked for is saved as a table.
+  hasTable: ({ method, table, request: { node, hide_paralogs } }) =>
+    `${method} ${table}` in saved.tables &&
+    (method !== "search" || (isSavedNode(node) && hide_paralogs === saved.request.hide_paralogs)),
+  table: async ({ method, table }, format) =>
+    Uint8Array.from(atob(saved.tables[`${method} ${table}`][format]), (byte) => byte.charCodeAt(0)),
 };
 
 route((place, signal) => {

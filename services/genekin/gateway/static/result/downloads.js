@@ -4,9 +4,16 @@ import { saveButton } from "../lib/files.js";
 
 const FORMATS = { tsv: "TSV", csv: "CSV", xlsx: "Excel" };
 
-/** Buttons that save what the API's `method` answers to `request`. */
-export const tableButtons = ({ source }, name, method, request) =>
-  source.hasTable(method, request) &&
+/**
+ * @typedef {object} Table One list of what the API answers to a request.
+ * @property {string} method
+ * @property {string} table
+ * @property {object} request
+ */
+
+/** @param {string} name Names the file. @param {Table} table */
+export const tableButtons = ({ source }, name, table) =>
+  source.hasTable(table) &&
   Object.entries(FORMATS).map(([format, label]) =>
-    saveButton(label, `${name}.${format}`, () => source.table(method, request, format)),
+    saveButton(label, `${name}.${format}`, () => source.table(table, format)),
   );

@@ -1,22 +1,25 @@
 // A split query: each coherent group with its own hits, and the genes that fit none.
 
-import { button, card, notice } from "../lib/widgets.js";
+import { button, card } from "../lib/widgets.js";
 import { count, listed } from "../lib/words.js";
+import { tableButtons } from "./downloads.js";
 import { hitsTable } from "./hits.js";
 import { confidenceFigures } from "./verdict.js";
 
 /** @param {import("./page.js").Search} search */
 export function groupCards(search) {
-  const { result, nameOf } = search;
-  if (!result.groups.length) return null;
+  const { request, result, nameOf } = search;
   const { groups, outliers } = result;
+  if (!groups.length) return null;
   const whole = groups.length === 1 && !outliers.length;
-  const summary = whole
-    ? "Your genes are one coherent group."
-    : `Your genes hold ${count(groups.length, "coherent group")}.`;
+  if (whole) return card({ title: "Your genes are one coherent group" });
   return [
-    notice(summary, outliers.length > 0 && ` Set aside: ${listed(outliers.map(nameOf), 40)}.`),
-    !whole && groups.map((group, index) => groupCard(search, group, `Group ${index + 1}`)),
+    card({
+      title: `Your genes hold ${count(groups.length, "coherent group")}`,
+      about: outliers.length > 0 && `Set aside: ${listed(outliers.map(nameOf), 40)}.`,
+      tools: tableButtons(search, "groups", { method: "search", table: "groups", request }),
+    }),
+    groups.map((group, index) => groupCard(search, group, `Group ${index + 1}`)),
   ];
 }
 

@@ -29,7 +29,8 @@ export function hitsCard(search) {
   const options = {
     confidence: result.confidence,
     querySize: result.query.used.length,
-    pageSize: 50,
+    // In a narrow window the tree comes after the table.
+    pageSize: innerWidth < 700 ? 20 : 50,
   };
   const list = h("div");
   function draw(text) {
@@ -54,7 +55,7 @@ export function hitsCard(search) {
       title: `${count(result.hits.length, "hit")}${result.node === "combined" ? "" : ` at ${result.node}`}`,
       about: "Under each species: the gene's or its ortholog's rank there, tinted in the top 1%.",
       tools: [
-        tableButtons(search, "hits", "search", request),
+        tableButtons(search, "hits", { method: "search", table: "hits", request }),
         cytoscapeButton("hits", () => supportNetwork(search)),
       ],
     },

@@ -3,11 +3,12 @@
 import { paperUrl } from "../lib/databases.js";
 import { h } from "../lib/dom.js";
 import { table } from "../lib/table.js";
-import { badge, card, hint, keyFigures, outsideLink } from "../lib/widgets.js";
+import { badge, bar, card, hint, keyFigures, outsideLink } from "../lib/widgets.js";
 import { geneName, integer, listed, probability } from "../lib/words.js";
 import { tableButtons } from "./downloads.js";
 import { geneButton } from "./gene.js";
 import { networkCard } from "./network.js";
+import { SIGNIFICANT } from "./verdict.js";
 
 const paperLink = ({ pmid, title }) => outsideLink(title || `PubMed ${pmid}`, paperUrl(pmid));
 
@@ -41,7 +42,7 @@ function summaryCard({ p_value, lists: [list], terms, notes }) {
   const title =
     p_value == null
       ? "Too little is written to test"
-      : p_value <= 0.05
+      : p_value < SIGNIFICANT
         ? "The literature ties the hits together"
         : "No more tied than random genes";
   return card(
@@ -83,7 +84,8 @@ function genesCard(search, { genes, species }) {
       help: "The percentage of all genes that the literature puts further from your query",
       highFirst: true,
       value: (gene) => gene.closeness,
-      cell: (gene) => integer(gene.closeness),
+      cell: (gene) =>
+        gene.closeness != null && [`${integer(gene.closeness)} `, bar(gene.closeness / 100)],
     },
     { title: "Links", kind: "number", highFirst: true, value: (gene) => gene.links },
     { title: "Texts", kind: "number", highFirst: true, value: (gene) => gene.texts },
@@ -93,12 +95,15 @@ function genesCard(search, { genes, species }) {
       cell: (gene) => gene.papers.slice(0, 1).map(paperLink),
     },
   ];
-  const request = { species, genes: genes.map((gene) => gene.gene_id) };
+  const ids = (list) => list.map((gene) => gene.gene_id);
+  const { result } = search;
+  const near = species === result.species ? ids(result.query.used) : [];
+  const request = { species, genes: ids(genes), near };
   return card(
     {
       title: "Known and new",
       about: "A new candidate is a hit that the literature does not yet tie to your genes.",
-      tools: tableButtons(search, "literature", "cohesion", request),
+      tools: tableButtons(search, "literature", { method: "cohesion", table: "genes", request }),
     },
     table("Literature by gene", columns.filter(Boolean), genes, { pageSize: 15 }),
   );

@@ -1,26 +1,30 @@
-// Binding motifs that the hits' promoters share, and a map of their sites.
+// Binding motifs that the hits' promoters share.
 
-import { chart, labelledAxis, plain } from "../lib/chart.js";
-import { GRID, SERIES } from "../lib/colours.js";
 import { fill, h } from "../lib/dom.js";
 import { svgButton } from "../lib/files.js";
 import { table } from "../lib/table.js";
-import { badge, card, checkbox, hint, notice, nothing } from "../lib/widgets.js";
-import { count, decimal, geneName, integer, probability } from "../lib/words.js";
+import { badge, card, checkbox, hint, notice } from "../lib/widgets.js";
+import { count, decimal, integer, probability } from "../lib/words.js";
 import { tableButtons } from "./downloads.js";
 import { logo } from "./logo.js";
-
-const PROMOTERS = 50;
-// Shape as well as colour tells motifs apart.
-const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross"];
+import { siteMap } from "./sites.js";
 
 /** @param {import("./page.js").Search} search */
 export function motifCards(search, answer, { node }) {
   const { motifs, promoters, species } = answer;
   const significant = motifs.filter((motif) => motif.significant);
   const mapped = new Set(significant.length ? significant.slice(0, 2) : motifs.slice(0, 1));
+  const request = { species, genes: promoters.map((promoter) => promoter.gene_id), all_hits: true };
   const map = h("div");
-  const drawMap = () => fill(map, siteMap(answer, mapped));
+  function drawMap() {
+    const sites = { ...request, sites: true, motif: [...mapped].map(({ id }) => id) };
+    const buttons = tableButtons(search, "binding-sites", {
+      method: "motifs",
+      table: "sites",
+      request: sites,
+    });
+    return fill(map, siteMap(answer, mapped, buttons));
+  }
   function toggle(motif) {
     if (!mapped.delete(motif)) mapped.add(motif);
     drawMap();
@@ -73,14 +77,14 @@ export function motifCards(search, answer, { node }) {
       cell: (motif) => svgButton(`logo-${motif.id}`, logo(motif)),
     },
   ];
-  const request = { species, genes: promoters.map((promoter) => promoter.gene_id), all_hits: true };
+
   return h(
     "div.stack",
     card(
       {
         title: "Factors that may regulate the hits",
         about: `Binding motifs in the promoters of the ${node} list's hits.`,
-        tools: tableButtons(search, "motifs", "motifs", request),
+        tools: tableButtons(search, "motifs", { method: "motifs", table: "motifs", request }),
       },
       !significant.length &&
         notice("No motif is more common than chance would explain. These came closest."),
@@ -95,74 +99,3 @@ export function motifCards(search, answer, { node }) {
     drawMap(),
   );
 }
-
-function siteMap({ motifs, promoters, sites: allSites }, mapped) {
-  const sitesOf = (motif) => allSites.filter((site) => site.motif_id === motif.id);
-  const title = "Sites along the promoters";
-  const withSite = new Set([...mapped].flatMap(sitesOf).map((site) => site.gene_id));
-  const shown = promoters.filter((promoter) => withSite.has(promoter.gene_id)).slice(0, PROMOTERS);
-  if (!shown.length)
-    return card({ title }, nothing("Switch on a motif that has sites to see them here."));
-
-  const rows = new Map(shown.map((promoter, row) => [promoter.gene_id, row]));
-  const lines = {
-    x: shown.flatMap(({ length }) => [-length, 0, null]),
-    y: shown.flatMap((_, row) => [row, row, null]),
-    mode: "lines",
-    line: { color: GRID, width: 4 },
-    hoverinfo: "skip",
-    showlegend: false,
-  };
-  function marks(motif) {
-    const sites = sitesOf(motif).filter((site) => rows.has(site.gene_id));
-    const index = motifs.indexOf(motif);
-    return {
-      name: plain(motif.name),
-      x: sites.map(
-        ({ gene_id, start, end }) => (start + end) / 2 - shown[rows.get(gene_id)].length,
-      ),
-      y: sites.map(({ gene_id }) => rows.get(gene_id)),
-      text: sites.map((site) => siteLabel(motif, site)),
-      mode: "markers",
-      marker: {
-        size: 9,
-        color: SERIES[index % SERIES.length],
-        symbol: SYMBOLS[index % SYMBOLS.length],
-        opacity: 0.85,
-      },
-      hoverinfo: "text",
-    };
-  }
-  const { element, download } = chart({
-    name: "binding-sites",
-    description: `Where the chosen motifs match in ${count(shown.length, "promoter")}.`,
-    traces: [lines, ...[...mapped].map(marks)],
-    layout: {
-      height: 100 + 16 * shown.length,
-      showlegend: true,
-      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
-      xaxis: { title: { text: "Bases from the start of the gene" } },
-      yaxis: {
-        ...labelledAxis(shown.map((promoter) => plain(geneName(promoter)))),
-        range: [shown.length - 0.5, -1],
-      },
-    },
-  });
-  return card(
-    {
-      title,
-      about: `The top ${shown.length} of the ${count(withSite.size, "hit")} with a site.`,
-      tools: download,
-    },
-    element,
-  );
-}
-
-const siteLabel = (motif, site) =>
-  [
-    `${motif.name} in ${geneName(site)}`,
-    `${site.sequence}, ${site.strand} strand`,
-    `score ${decimal(site.score)}${site.conservation == null ? "" : `, conservation ${decimal(site.conservation)}`}`,
-  ]
-    .map(plain)
-    .join("<br>");

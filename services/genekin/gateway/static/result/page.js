@@ -17,6 +17,8 @@ import { treeCard } from "./tree.js";
 import { verdictCard } from "./verdict.js";
 import { whyCards } from "./why.js";
 
+/** @typedef {import("./downloads.js").Table} Table */
+
 /**
  * Where answers come from: the server, or a saved report.
  * @typedef {object} Source
@@ -26,8 +28,8 @@ import { whyCards } from "./why.js";
  * @property {(request: object, signal: AbortSignal) => AsyncIterable<object>} report
  * @property {(request: object) => Promise<object>} explain
  * @property {boolean} [lacksParalogs] They were hidden before it was saved.
- * @property {(method: string, request: object) => boolean} hasTable
- * @property {(method: string, request: object, format: string) => Promise<BlobPart>} table
+ * @property {(table: Table) => boolean} hasTable
+ * @property {(table: Table, format: string) => Promise<BlobPart>} table
  * @property {(method: string, request: object) => Promise<object>} [call]
  */
 
@@ -154,5 +156,5 @@ const hitsPanel = (search) =>
   h(
     "div.columns",
     h("div.stack", groupCards(search), hitsCard(search)),
-    h("div.stack", treeCard(search), curveCard(search)),
+    h("div.stack.beside", treeCard(search), curveCard(search)),
   );

@@ -6,8 +6,7 @@ import { table } from "../lib/table.js";
 import { bar, card, checkbox, hint, notice, nothing, outsideLink } from "../lib/widgets.js";
 import { count, decimal, integer, listed, probability, spaced } from "../lib/words.js";
 import { tableButtons } from "./downloads.js";
-
-const FALSE_DISCOVERY = 0.05;
+import { SIGNIFICANT } from "./verdict.js";
 
 export const termCell = ({ id, name, namespace }) => [
   outsideLink(name, termUrl(id)),
@@ -40,7 +39,7 @@ export function termsCard(search, { terms, terms_tested, background, notes }, { 
       value: (term) => term.fold_enrichment,
       cell: (term) => `${decimal(term.fold_enrichment, 1)}×`,
     },
-    { title: "Genes", kind: "prose", cell: (term) => h("span.hint", listed(term.genes, 8)) },
+    { title: "Genes", kind: "prose", cell: (term) => h("span.hint", listed(term.genes, 5)) },
   ];
   const list = h("div");
   function draw(similar) {
@@ -55,9 +54,13 @@ export function termsCard(search, { terms, terms_tested, background, notes }, { 
     {
       title: "What the hits have in common",
       about: `Gene Ontology terms among the hits of the ${node} list. Your own genes are not counted.`,
-      tools: tableButtons(search, "go-terms", "enrich", { hits_of: search.request }),
+      tools: tableButtons(search, "go-terms", {
+        method: "enrich",
+        table: "terms",
+        request: { hits_of: search.request },
+      }),
     },
-    terms[0]?.q_value > FALSE_DISCOVERY &&
+    terms[0]?.q_value > SIGNIFICANT &&
       notice("No term is more common than chance would explain. These came closest."),
     folded > 0 &&
       checkbox(`Show ${count(folded, "term")} with nearly the same genes as a better one`, {
@@ -65,7 +68,7 @@ export function termsCard(search, { terms, terms_tested, background, notes }, { 
         onchange: (event) => draw(event.target.checked),
       }),
     draw(false),
-    hint(`${count(terms_tested, "term")} tested. Background: ${background}`),
+    hint(`${count(terms_tested, "term")} tested. Background: ${background}.`),
     notes.map((note) => hint(note)),
   );
 }

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { button, keyFigures, notice } from "../lib/widgets.js";
 import { integer, percent, probability } from "../lib/words.js";
 
-const SIGNIFICANT = 0.05;
+export const SIGNIFICANT = 0.05;
 // Below this precision, half of the query comes back too far down for anyone to read that far.
 const WEAK = 0.02;
 
