@@ -48,14 +48,14 @@ def splitting(kin, path):
         right.append((found and len(groups) == 2, aside >= 7, aside, result.looks_mixed))
     two, enough, aside, flagged = np.mean(right, axis=0)
     print(
-        f"20 ribosomal, 20 proteasome and 10 random genes: those two groups in {two:.0%}, 7 or more "
-        f"set aside in {enough:.0%} (mean {aside:.1f}), flagged as mixed in {flagged:.0%}"
+        f"20 ribosomal, 20 proteasome and 10 random genes: those two groups in {two:.0%}, "
+        f"7 or more set aside in {enough:.0%} (mean {aside:.1f}), flagged as mixed in {flagged:.0%}"
     )
     large = [genes for genes in complexes.values() if len(genes) >= 10]
     alone = [split(genes) for genes in large]
     print(
-        f"{len(large)} complexes of 10 or more: at most one group in "
-        f"{np.mean([len(r.groups) <= 1 for r in alone]):.0%}, flagged as mixed in "
+        f"{len(large)} complexes of 10 or more: one group in "
+        f"{np.mean([len(r.groups) == 1 for r in alone]):.0%}, flagged as mixed in "
         f"{np.mean([r.looks_mixed for r in alone]):.0%}, genes set aside "
         f"{np.mean([len(r.outliers) / len(r.query.used) for r in alone]):.0%}"
     )
@@ -76,10 +76,10 @@ def refinement(kin, path):
             for r in (False, True)
         ]
     )
-    change = refined - plain
+    error = (refined - plain).std() / len(plain) ** 0.5
     print(
         f"refinement on {len(answers)} queries: average precision {plain.mean():.4f} to "
-        f"{refined.mean():.4f} (standard error of the change {change.std() / len(change) ** 0.5:.4f})"
+        f"{refined.mean():.4f} (standard error of the change {error:.4f})"
     )
 
 

@@ -36,5 +36,5 @@ def test_strata_separate_conserved_genes_and_stay_large():
     conserved, rare = rng.random(3000) < 0.3, rng.random(3000) < 0.01
     strata = stratify([conserved, rare], rng.integers(1, 15, 3000))
     assert np.bincount(strata).min() >= 200
-    assert set(strata[conserved]).isdisjoint(strata[~conserved])
+    assert set(strata[conserved | rare]).isdisjoint(strata[~conserved & ~rare])
     assert strata.max() >= 5

@@ -137,8 +137,6 @@ def _search_groups(
     backends = searcher.backends
     genes = backends.gene_rows(response.species, query.rows.tolist())
     labels = np.array(backends.merge.Split(genes).labels)
-    if labels.max() < 0:
-        return
     response.outliers.extend(ids[row] for row in query.rows[labels < 0].tolist())
     for label in range(labels.max() + 1):
         rows = query.rows[labels == label]

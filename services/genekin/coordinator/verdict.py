@@ -64,8 +64,8 @@ def notes(corpus: CorpusInfo, request: SearchRequest, response: SearchResponse) 
         )
     if response.looks_mixed and not request.split:
         yield "The query looks like a mix of groups. Split it to search each group on its own."
-    if request.split and not response.groups:
-        yield "The query holds no coherent group, so it is searched whole."
+    if len(response.groups) == 1 and not response.outliers:
+        yield "The query does not fall into separate groups, so it stays whole."
     if request.refine:
         dropped, added = response.refinement.dropped, response.refinement.added
         yield (

@@ -5,7 +5,7 @@ import numpy as np
 from genekin.base.arrays import Floats, Ints, SparseRows
 from genekin.base.factorisation import product
 from genekin.base.kernels import in_parallel
-from genekin.base.ranks import places_among
+from genekin.base.ranks import largest, places_among
 
 _CROWD = 100
 _NEIGHBOURS = 1000
@@ -48,7 +48,9 @@ def _nearest(genes: Floats, paralogs: SparseRows, most: int) -> tuple[Ints, Floa
             block = genes[first : min(first + _BLOCK, stop)] @ genes.T
             for gene, row in enumerate(block, first):
                 row[paralogs.columns(gene)] = row[gene] = 0
-                kept = np.flatnonzero(row > np.partition(row, -most - 1)[-most - 1])
+                kept = largest(row, most + 1)
+                # Genes that tie for the last place all stay out, whatever their order.
+                kept = kept[row[kept] > row[kept].min()]
                 neighbours[gene, : len(kept)], strengths[gene, : len(kept)] = kept, row[kept]
 
     # Each thread multiplies and selects for its own rows, so that no core waits on a selection.

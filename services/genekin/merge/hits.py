@@ -8,7 +8,7 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.errors import InputError, choose
-from genekin.base.ranks import places_among
+from genekin.base.ranks import largest, places_among
 from genekin.corpus.corpus import Corpus, Species
 from genekin.corpus.genes import canonical_type
 from genekin.merge import votes
@@ -52,12 +52,13 @@ def _of_types(source: Species, wanted: tuple[str, ...]) -> Mask:
 
 def best_places(node: NodeList, scores: Floats, allowed: Mask, listing: Listing) -> Ints:
     """The places in the node of its best allowed genes; ties go to the lower gene row."""
-    if listing.HasField("top") and listing.top < len(scores):
-        if not listing.top:
-            return np.empty(0, np.int64)
-        masked = np.where(allowed, scores, np.float32(-np.inf))
-        allowed = allowed & (masked >= np.partition(masked, -listing.top)[-listing.top])
-    places = np.flatnonzero(allowed)
+    if not listing.HasField("top"):
+        places = np.flatnonzero(allowed)
+    elif listing.top:
+        places = largest(np.where(allowed, scores, np.float32(-np.inf)), listing.top)
+        places = places[allowed[places]]
+    else:
+        return np.empty(0, np.int64)
     order = np.lexsort((node.genes[places], -scores[places]))
     return places[order[: listing.top or None]]
 

@@ -6,56 +6,60 @@ from genekin.base.arrays import Floats, Ints, SparseRows
 from genekin.base.kernels import kernel
 
 OUTLIER = -1
-_NEIGHBOURS = 200
+# Of a genome of n genes, at most n / 12: longer lists would overlap by chance.
+_NEIGHBOURS = 500
 # Two clusters join while the mean similarity between their genes is at least this.
-_LEAST_SIMILARITY = 0.1
+_LEAST_SIMILARITY = 0.08
 _LEAST_GROUP = 4
-# Every search checks for a mix, so it looks at a sample, and only for sizeable groups.
-_SAMPLE = 48
+# A query that is one group but for this share of its genes stays whole.
+_TOLERATED_STRAYS = 0.15
+# Every search checks for a mix, so it looks at a sample, and only for a sizeable second group.
+_SAMPLE = 32
 _LEAST_SHARE = 0.2
 
 
 def split(graph: SparseRows, rows: Ints) -> Ints:
     """Each gene's group, numbered from the largest, or OUTLIER."""
-    clusters = _average_linkage(_shared_neighbours(graph, rows), _LEAST_SIMILARITY)
+    # A neighbour counts by its place, so that tight and loose modules are judged alike.
+    nearest = max(2, min(_NEIGHBOURS, len(graph.indptr) // 12))
+    weights = np.log(nearest / np.arange(1, nearest + 1)).astype(np.float32)
+    similarity = _shared_neighbours(graph, rows, weights / np.sqrt(np.square(weights).sum()))
+    clusters = _average_linkage(similarity.copy(), _LEAST_SIMILARITY)
     sizes = np.bincount(clusters)
     labels = np.full(len(rows), OUTLIER)
-    least = min(_LEAST_GROUP, len(rows))
-    for cluster in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= least)]:
-        labels[clusters == cluster] = labels.max() + 1
+    for cluster in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_GROUP)]:
+        members, size = clusters == cluster, sizes[cluster]
+        # A few genes can be alike by chance, so a small group has to be tighter.
+        within = similarity[members][:, members].sum() / (size * (size - 1))
+        if within >= _LEAST_SIMILARITY + 1 / size:
+            labels[members] = labels.max() + 1
+    if labels.max() < 0 or (labels.max() == 0 and np.mean(labels < 0) <= _TOLERATED_STRAYS):
+        labels[:] = 0
     return labels
 
 
 def looks_mixed(graph: SparseRows, rows: Ints) -> bool:
-    sample = np.arange(min(len(rows), _SAMPLE)) * len(rows) // min(len(rows), _SAMPLE)
-    labels = split(graph, rows[sample])
-    return bool(np.count_nonzero(labels == 1) >= _LEAST_SHARE * len(sample))
+    count = min(len(rows), _SAMPLE)
+    labels = split(graph, rows[np.arange(count) * len(rows) // count])
+    return bool(np.count_nonzero(labels == 1) >= _LEAST_SHARE * count)
 
 
 @kernel
-def _shared_neighbours(graph: SparseRows, rows: Ints) -> Floats:
-    """The cosine between the genes' strongest edges."""
+def _shared_neighbours(graph: SparseRows, rows: Ints, weights: Floats) -> Floats:
+    """The cosine between the genes' lists of nearest neighbours; 0 on the diagonal."""
     similarity = np.zeros((len(rows), len(rows)), np.float32)
-    norms = np.zeros(len(rows), np.float32)
-    # For each neighbour, a chain through the earlier genes' edges to it.
-    latest = np.full(len(graph.indptr) - 1, -1, np.int32)
-    earlier = np.empty(len(rows) * _NEIGHBOURS, np.int32)
-    strengths = np.empty(len(rows) * _NEIGHBOURS, np.float32)
+    spread = np.zeros(len(graph.indptr) - 1, np.float32)
     for gene, row in enumerate(rows):
-        start = graph.indptr[row]
-        for k in range(min(_NEIGHBOURS, graph.indptr[row + 1] - start)):
-            neighbour, strength = graph.indices[start + k], graph.data[start + k]
-            norms[gene] += strength * strength
-            edge = gene * _NEIGHBOURS + k
-            other = earlier[edge] = latest[neighbour]
-            latest[neighbour], strengths[edge] = edge, strength
-            while other >= 0:
-                similarity[gene, other // _NEIGHBOURS] += strength * strengths[other]
-                other = earlier[other]
+        nearest = graph.indices[graph.indptr[row] : graph.indptr[row + 1]][: len(weights)]
+        for place, neighbour in enumerate(nearest):
+            spread[neighbour] = weights[place]
         for other in range(gene):
-            if similarity[gene, other] > 0:
-                similarity[gene, other] /= np.sqrt(norms[gene] * norms[other])
-                similarity[other, gene] = similarity[gene, other]
+            start, shared = graph.indptr[rows[other]], np.float32(0)
+            for place in range(min(len(weights), graph.indptr[rows[other] + 1] - start)):
+                shared += weights[place] * spread[np.uint32(graph.indices[start + place])]
+            similarity[gene, other] = similarity[other, gene] = shared
+        for neighbour in nearest:
+            spread[neighbour] = 0
     return similarity
 
 

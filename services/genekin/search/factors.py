@@ -9,6 +9,7 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import in_parallel, kernel
+from genekin.base.lanes import LANES, load_terms, multiply_add, total, zero_sums
 
 # A full-scale weight times a full-scale code, over 512 factors, still fits 32 bits.
 _LARGEST_WEIGHT = 32767
@@ -16,7 +17,7 @@ _LARGEST_CODE = 127
 # Fits scored in one pass over a gene's codes: a search's list and its five folds.
 _FITS_AT_ONCE = 6
 # Fewer products than this take less time than waking a thread.
-_GRAIN = 8_000_000
+_GRAIN = 15_000_000
 
 
 class Factors(NamedTuple):
@@ -24,6 +25,16 @@ class Factors(NamedTuple):
 
     codes: Ints
     scales: Floats
+
+    def padded(self) -> "Factors":
+        """Widened to whole vectors, as `score` needs; a copy only if they are not."""
+        spare = -self.codes.shape[1] % (2 * LANES)
+        if not spare:
+            return self
+        codes = np.pad(self.codes, ((0, 0), (0, spare)))
+        # Like a mapped array, so that each kernel is compiled once.
+        codes.flags.writeable = False
+        return Factors(codes, self.scales)
 
 
 def quantise(factors: Floats) -> Factors:
@@ -33,6 +44,7 @@ def quantise(factors: Floats) -> Factors:
 
 def score(factors: Factors, rows: Ints, weights: Floats) -> Floats:
     """Z (Z' y) for each fit y: fits by genes."""
+    factors = factors.padded()
     centroids, steps = _centroids(*factors, rows, weights)
     scores = np.empty((len(centroids), len(factors.codes)), np.float32)
     in_parallel(
@@ -50,18 +62,18 @@ def _centroids(codes: Ints, scales: Floats, rows: Ints, weights: Floats) -> tupl
     centroids = np.zeros((fits, codes.shape[1]), np.int16)
     steps = np.zeros(fits, np.float32)
     for fit in range(len(weights)):
-        total = np.zeros(codes.shape[1])
+        summed = np.zeros(codes.shape[1])
         for gene in range(len(rows)):
             if weights[fit, gene]:
                 scale = weights[fit, gene] * np.float64(scales[rows[gene]])
-                for k in range(len(total)):
-                    total[k] += scale * codes[rows[gene], k]
+                for k in range(len(summed)):
+                    summed[k] += scale * codes[rows[gene], k]
         step = 1e-30
-        for value in total:
+        for value in summed:
             step = max(step, abs(value) / _LARGEST_WEIGHT)
         steps[fit] = step
-        for k in range(len(total)):
-            centroids[fit, k] = round(total[k] / step)
+        for k in range(len(summed)):
+            centroids[fit, k] = round(summed[k] / step)
     return centroids, steps
 
 
@@ -69,19 +81,20 @@ def _centroids(codes: Ints, scales: Floats, rows: Ints, weights: Floats) -> tupl
 def _products(
     codes: Ints, scales: Floats, centroids: Ints, steps: Floats, out: Floats, start: int, stop: int
 ) -> None:
-    # Six named sums stay in registers, and the casts let LLVM use 16-bit multiply-adds.
-    for gene in range(start, stop):
-        row = codes[gene]
-        for fit in range(0, len(centroids), _FITS_AT_ONCE):
-            w = centroids[fit : fit + _FITS_AT_ONCE]
-            a = b = c = d = e = f = np.int32(0)
-            for k in range(len(row)):
-                code = np.int32(row[k])
-                a = np.int32(a + code * w[0, k])
-                b = np.int32(b + code * w[1, k])
-                c = np.int32(c + code * w[2, k])
-                d = np.int32(d + code * w[3, k])
-                e = np.int32(e + code * w[4, k])
-                f = np.int32(f + code * w[5, k])
-            for offset, product in enumerate((a, b, c, d, e, f)):
-                out[fit + offset, gene] = np.float32(product) * scales[gene] * steps[fit + offset]
+    width = codes.shape[1]
+    for fit in range(0, len(centroids), _FITS_AT_ONCE):
+        w = centroids[fit:]
+        for gene in range(start, stop):
+            # Six named sums stay in registers.
+            a = b = c = d = e = f = zero_sums()
+            for k in range(0, width, 2 * LANES):
+                terms = load_terms(codes, gene * width + k)
+                a = multiply_add(a, terms, load_terms(w, k))
+                b = multiply_add(b, terms, load_terms(w, k + width))
+                c = multiply_add(c, terms, load_terms(w, k + 2 * width))
+                d = multiply_add(d, terms, load_terms(w, k + 3 * width))
+                e = multiply_add(e, terms, load_terms(w, k + 4 * width))
+                f = multiply_add(f, terms, load_terms(w, k + 5 * width))
+            products = total(a), total(b), total(c), total(d), total(e), total(f)
+            for i in range(_FITS_AT_ONCE):
+                out[fit + i, gene] = np.float32(products[i]) * scales[gene] * steps[fit + i]

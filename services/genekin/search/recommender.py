@@ -7,6 +7,15 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.kernels import in_parallel, kernel
+from genekin.base.lanes import (
+    LANES,
+    load_sums,
+    multiply_add,
+    prefetch,
+    repeat_pair,
+    store_sums,
+    zip_terms,
+)
 from genekin.base.ranks import ascending_ranks
 
 TILE = 256
@@ -15,14 +24,16 @@ _MIN_MEASURED = 5
 _FIRST_CUTOFF = 5
 # Samples added to a running sum in one step, which spreads the cost of loading and storing it.
 _STEP = 8
-_GRAIN = 2_000_000
+_CACHE_LINE = 64
+_LOOK_AHEAD = 64 * TILE
+_GRAIN = 8_000_000
 
 
 def rank_codes(values: Floats) -> Ints:
     """Each gene's values as ranks spread evenly over (-127, 127); NaN becomes 0."""
     missing = np.isnan(values)
     seen = np.float32(values.shape[1]) - missing.sum(axis=1, keepdims=True, dtype=np.float32)
-    ranks = ascending_ranks(np.where(missing, np.float32(np.inf), values))
+    ranks = ascending_ranks(values)
     ranks -= (seen + 1) / 2
     ranks *= _FULL_SCALE * 2 / np.maximum(seen, 1)
     codes = np.rint(ranks)
@@ -35,17 +46,26 @@ def rank_codes(values: Floats) -> Ints:
 def score(tiles: Ints, genes: int, rows: Ints, signs: Ints, usable: Mask) -> Floats:
     """Score each gene on the informative samples of each fit: fits by genes."""
     means, strengths = _sample_scores(tiles, rows, signs, usable)
+    means = _as_integers(means)
     cutoffs = _cutoffs(tiles.shape[1])
     segments, samples, weights, norms = _schedule(
         means, strengths, np.argsort(-strengths, axis=1), cutoffs
     )
-    sums = np.empty((len(signs), len(cutoffs), len(tiles) * TILE), np.float32)
+    sums = np.empty((len(signs), len(cutoffs), len(tiles) * TILE), np.int32)
     in_parallel(
         lambda start, stop: _scan(tiles, segments, samples, weights, sums, start, stop),
         len(tiles),
         grain=_GRAIN // max(samples.size * TILE, 1),
     )
     return _best_cutoffs(sums, genes, rows, signs, norms)
+
+
+def _as_integers(means: Floats) -> Ints:
+    """16-bit weights, as large as 32-bit sums allow. A score does not depend on their scale."""
+    sizes = np.abs(means, dtype=float) + 1e-30
+    scales = np.minimum((2**15 - 1) / sizes.max(axis=1), 2e9 / _FULL_SCALE / sizes.sum(axis=1))
+    weights: Ints = np.rint(means * scales[:, None]).astype(np.int16)
+    return weights
 
 
 def _cutoffs(samples: int) -> Ints:
@@ -89,8 +109,8 @@ def _sample_scores(tiles: Ints, rows: Ints, signs: Ints, usable: Mask) -> tuple[
 
 @kernel
 def _schedule(
-    means: Floats, strengths: Floats, order: Ints, cutoffs: Ints
-) -> tuple[Ints, Ints, Floats, Floats]:
+    means: Ints, strengths: Floats, order: Ints, cutoffs: Ints
+) -> tuple[Ints, Ints, Ints, Floats]:
     """Steps that each add a few samples to one segment: the samples between two cutoffs of a fit.
 
     Steps follow the samples' order in memory, so that a tile is read once for all fits. Also
@@ -105,13 +125,13 @@ def _schedule(
             cutoff += place == cutoffs[cutoff]
             if strengths[fit, sample] >= 0:
                 segment_of[sample, fit] = fit * len(cutoffs) + cutoff
-                norms[fit, cutoff] += means[fit, sample] ** 2
+                norms[fit, cutoff] += np.float64(means[fit, sample]) ** 2
         for cutoff in range(1, len(cutoffs)):
             norms[fit, cutoff] += norms[fit, cutoff - 1]
     most = fits * (samples // _STEP + len(cutoffs))
     segments = np.zeros(most, np.int32)
     members = np.zeros((most, _STEP), np.int32)
-    weights = np.zeros((most, _STEP), np.float32)
+    weights = np.zeros((most, _STEP), np.int16)
     filled = np.zeros(norms.size, np.int32)
     open_step = np.zeros(norms.size, np.int32)
     steps = 0
@@ -132,21 +152,30 @@ def _schedule(
 
 @kernel
 def _scan(
-    tiles: Ints, segments: Ints, samples: Ints, weights: Floats, sums: Floats, start: int, stop: int
+    tiles: Ints, segments: Ints, samples: Ints, weights: Ints, sums: Ints, start: int, stop: int
 ) -> None:
     """Fill `sums[fit, cutoff, gene]` for some tiles."""
     fits, cutoffs, _ = sums.shape
+    stride = min(tiles[0].size // max(len(segments), 1), _STEP * TILE)
     for block in range(start, stop):
         tile = tiles[block]
-        running = np.zeros((fits * cutoffs, TILE), np.float32)
+        running = np.zeros((fits * cutoffs, TILE), np.int32)
         for step in range(len(segments)):
-            total, s, w = running[segments[step]], samples[step], weights[step]
-            x0, x1, x2, x3 = tile[s[0]], tile[s[1]], tile[s[2]], tile[s[3]]
-            x4, x5, x6, x7 = tile[s[4]], tile[s[5]], tile[s[6]], tile[s[7]]
-            w0, w1, w2, w3, w4, w5, w6, w7 = w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]
-            for g in range(TILE):
-                first = total[g] + w0 * x0[g] + w1 * x1[g] + w2 * x2[g] + w3 * x3[g]
-                total[g] = first + w4 * x4[g] + w5 * x5[g] + w6 * x6[g] + w7 * x7[g]
+            # Steps hop about, which hides from the processor that a tile is read front to back.
+            for offset in range(0, stride, _CACHE_LINE):
+                prefetch(tile, _LOOK_AHEAD + step * stride + offset)
+            s, at = samples[step], segments[step] * TILE
+            x0, x1, x2, x3 = s[0] * TILE, s[1] * TILE, s[2] * TILE, s[3] * TILE
+            x4, x5, x6, x7 = s[4] * TILE, s[5] * TILE, s[6] * TILE, s[7] * TILE
+            w0, w2 = repeat_pair(weights, step * _STEP), repeat_pair(weights, step * _STEP + 2)
+            w4, w6 = repeat_pair(weights, step * _STEP + 4), repeat_pair(weights, step * _STEP + 6)
+            for g in range(0, TILE, LANES):
+                total = load_sums(running, at + g)
+                total = multiply_add(total, zip_terms(tile, x0 + g, x1 + g), w0)
+                total = multiply_add(total, zip_terms(tile, x2 + g, x3 + g), w2)
+                total = multiply_add(total, zip_terms(tile, x4 + g, x5 + g), w4)
+                total = multiply_add(total, zip_terms(tile, x6 + g, x7 + g), w6)
+                store_sums(running, at + g, total)
         for segment in range(fits * cutoffs):
             out = sums[segment // cutoffs, segment % cutoffs, block * TILE :]
             if segment % cutoffs:
@@ -156,7 +185,7 @@ def _scan(
                 out[g] = running[segment, g]
 
 
-def _best_cutoffs(sums: Floats, genes: int, rows: Ints, signs: Ints, norms: Floats) -> Floats:
+def _best_cutoffs(sums: Ints, genes: int, rows: Ints, signs: Ints, norms: Floats) -> Floats:
     """Keep the cutoff with the fewest genes above the median query gene; on a tie, the larger."""
     scores = np.zeros((len(signs), genes), np.float32)
     for fit, fit_signs in enumerate(signs):
@@ -167,12 +196,12 @@ def _best_cutoffs(sums: Floats, genes: int, rows: Ints, signs: Ints, norms: Floa
             above[norms[fit] == 0] = genes + 1
             best = len(above) - 1 - np.argmin(above[::-1])
             scale = np.float32(1 / (_FULL_SCALE * np.sqrt(norms[fit, best] / 3)))
-            np.multiply(sums[fit, best, :genes], scale, out=scores[fit])
+            np.multiply(sums[fit, best, :genes], scale, out=scores[fit], dtype=np.float32)
     return scores
 
 
 @kernel
-def _count_above(sums: Floats, genes: int, medians: Floats) -> Ints:
+def _count_above(sums: Ints, genes: int, medians: Ints) -> Ints:
     counts = np.zeros(len(medians), np.int32)
     for cutoff, median in enumerate(medians):
         count = np.int32(0)

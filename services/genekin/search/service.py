@@ -70,7 +70,8 @@ class SearchService:
 
     @cached_property
     def _factors(self) -> factors.Factors:
-        return factors.Factors(self._folder.array("factors"), self._folder.array("factor_scales"))
+        codes, scales = self._folder.array("factors"), self._folder.array("factor_scales")
+        return factors.Factors(codes, scales).padded()
 
     def _usable_samples(self, request: pb.ScoreRequest) -> Mask:
         studies, chosen = self.species.info.studies, set(request.studies)

@@ -5,6 +5,8 @@ import numpy as np
 from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import kernel
 
+_DIGITS = 2**11
+
 
 @kernel
 def place_among(scores: Floats, score: float) -> float:
@@ -26,23 +28,55 @@ def places_among(scores: Floats, of: Floats) -> Floats:
     return places
 
 
+def largest(scores: Floats, count: int) -> Ints:
+    """The indices of the `count` largest scores and of any that tie with them, ascending."""
+    indices = np.arange(len(scores))
+    groups = 4 * count
+    if len(scores) >= 2 * groups:
+        # The leaders of `count` groups reach this bound, which leaves few to select from.
+        leaders = scores[: len(scores) // groups * groups].reshape(-1, groups).max(axis=0)
+        indices = np.flatnonzero(scores >= np.partition(leaders, -count)[-count])
+    kept = scores[indices]
+    return indices[kept >= np.partition(kept, -count)[-count]] if count < len(kept) else indices
+
+
 def ascending_ranks(values: Floats) -> Floats:
-    """Along each row, ranks from 1 for the lowest value; infinity marks a value to leave as NaN."""
-    return _spread_ranks(values, np.argsort(values, axis=1))
+    """Along each row, ranks from 1 for the lowest value. NaN stays NaN."""
+    # Adding 0 turns -0 into 0, and makes the copy that the kernel needs.
+    return _radix_ranks(np.add(values, 0, dtype=np.float32, order="C").view(np.int32))
 
 
 @kernel
-def _spread_ranks(values: Floats, order: Ints) -> Floats:
-    ranks = np.empty(values.shape, np.float32)
-    width = values.shape[1]
-    for row in range(len(values)):
-        start = 0
-        while start < width:
-            value = values[row, order[row, start]]
-            stop = start + 1
-            while stop < width and values[row, order[row, stop]] == value:
-                stop += 1
-            for tied in range(start, stop):
-                ranks[row, order[row, tied]] = (start + stop + 1) / 2 if value < np.inf else np.nan
-            start = stop
+def _radix_ranks(bits: Ints) -> Floats:
+    """Sorts by a float's bits in three passes, several times as fast as a comparison sort."""
+    rows, width = bits.shape
+    ranks = np.full((rows, width), np.nan, np.float32)
+    # A key above its column, so that one array carries both.
+    entries, spare = np.empty(width, np.int64), np.empty(width, np.int64)
+    starts = np.empty((3, _DIGITS), np.int32)
+    for row in range(rows):
+        starts[:], count = 0, 0
+        for column in range(width):
+            value = np.int64(bits[row, column])
+            if value & 0x7FFFFFFF <= 0x7F800000:
+                key = value + 2**31 if value >= 0 else ~value
+                entries[count] = key << 31 | column
+                count += 1
+                for digit in range(3):
+                    starts[digit, np.uint64(key >> 11 * digit & _DIGITS - 1)] += 1
+        for digit in range(3):
+            start, below = starts[digit], 0
+            for value in range(_DIGITS):
+                start[value], below = below, below + start[value]
+            for i in range(count):
+                bucket = np.uint64(entries[i] >> 31 + 11 * digit & _DIGITS - 1)
+                spare[np.uint32(start[bucket])] = entries[i]
+                start[bucket] += 1
+            entries, spare = spare, entries
+        first = 0
+        for last in range(count):
+            if last + 1 == count or entries[last + 1] >> 31 != entries[last] >> 31:
+                for tied in range(first, last + 1):
+                    ranks[row, np.uint64(entries[tied] & 0x7FFFFFFF)] = (first + last) / 2 + 1
+                first = last + 1
     return ranks
