@@ -1,6 +1,5 @@
 """The search pipeline: from a user's names to a ranked, cross-validated list."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -124,6 +123,11 @@ def _describe_refinement(
     named = backends.orthology.NameGenes(backends.gene_rows(response.species, added))
     response.refinement.added.extend(gene.gene_id for gene in named.genes)
     response.refinement.dropped.extend(ids[row] for row in sorted(ids.keys() - set(refined)))
+    dropped = (g.symbol for g in response.query.used if g.gene_id in response.refinement.dropped)
+    response.notes.append(
+        f"Refinement dropped {examples(dropped, 10) or 'no gene'} and added "
+        f"{examples((gene.symbol for gene in named.genes), 10) or 'none'}."
+    )
 
 
 def _search_groups(
@@ -149,6 +153,6 @@ def _search_groups(
         group.hits.extend(merged.hits)
         if merged.HasField("confidence"):
             group.confidence.CopyFrom(merged.confidence)
-            # The group was picked for being alike, so its p-value allows for every possible pick.
-            picks = math.log(math.comb(len(labels), len(rows)))
-            group.confidence.p_value = math.exp(min(math.log(merged.confidence.p_value) + picks, 0))
+            # A group is picked for being alike, even out of random genes. So it counts as
+            # significant only as far as the whole query does (a protected test).
+            group.confidence.p_value = max(merged.confidence.p_value, response.confidence.p_value)

@@ -66,12 +66,6 @@ def notes(corpus: CorpusInfo, request: SearchRequest, response: SearchResponse) 
         yield "The query looks like a mix of groups. Split it to search each group on its own."
     if len(response.groups) == 1 and not response.outliers:
         yield "The query does not fall into separate groups, so it stays whole."
-    if request.refine:
-        dropped, added = response.refinement.dropped, response.refinement.added
-        yield (
-            f"Refinement dropped {examples(dropped) or 'no gene'} and added "
-            f"{examples(added) or 'none'}."
-        )
     if request.anticorrelated:
         yield "The hits move against the query; the confidence is that of the query itself."
     if not response.hits:

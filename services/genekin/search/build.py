@@ -11,7 +11,7 @@ from genekin.base.kernels import in_parallel
 from genekin.corpus.corpus import Species
 from genekin.corpus.draft import Draft
 from genekin.search import factors, recommender
-from genekin.search.features import EXTRA_FEATURES, study_features
+from genekin.search.features import feature_count, study_features
 from genekin.search.recommender import TILE
 
 _FACTORS = 256
@@ -42,7 +42,7 @@ def _write_factors(species: Species) -> None:
             energy[index] = np.square(row_lengths(block)).sum()
             yield block
 
-    width = species.info.samples + EXTRA_FEATURES * len(species.studies)
+    width = sum(feature_count(study.info.samples) for study in species.studies)
     leading = leading_factors(blocks, width, _FACTORS)
     variances = np.square(row_lengths(leading.T))
     ridge = max(_RIDGE * float(energy.sum()) / width, 1e-12)

@@ -1,15 +1,21 @@
 """What one study says about each of its genes, as features for the `network` method."""
 
+from functools import partial
+
 import numpy as np
 
 from genekin.base.arrays import Floats
-from genekin.base.factorisation import centred, row_lengths, unit_rows, whiten
+from genekin.base.factorisation import centred, leading_factors, row_lengths, unit_rows, whiten
 from genekin.base.ranks import ascending_ranks
 
 _LEVEL_WEIGHT = 0.4
 _SPREAD_WEIGHT = 0.3
-# Columns beyond the samples': the gene's level and its spread.
-EXTRA_FEATURES = 2
+# A larger study gives only its leading factors, so that the time grows in step with its samples.
+_PROFILE_WIDTH = 512
+
+
+def feature_count(samples: int) -> int:
+    return min(samples, _PROFILE_WIDTH) + 2
 
 
 def study_features(deviations: Floats, medians: Floats | None) -> Floats:
@@ -25,8 +31,10 @@ def study_features(deviations: Floats, medians: Floats | None) -> Floats:
     profiles -= means[:, None]
     profiles[missing] = 0
     spreads = row_lengths(profiles) / np.sqrt(seen)
-    samples = profiles.shape[1]
-    profiles = unit_rows(whiten(centred(unit_rows(profiles)), 1 / samples, samples))
+    profiles, samples = centred(unit_rows(profiles)), profiles.shape[1]
+    if samples > _PROFILE_WIDTH:
+        profiles = leading_factors(partial(iter, [profiles]), samples, _PROFILE_WIDTH)
+    profiles = unit_rows(whiten(profiles, 1 / samples, samples))
     levels = np.zeros_like(means) if medians is None else medians + means
     return np.column_stack(
         [
