@@ -41,6 +41,11 @@ def test_a_dataset_brings_its_genes_kind_and_titles(lab, marks):
     assert lab.species(DATASET.format(*marks)).studies[0].samples == ["cold", "hot"]
 
 
+def test_a_dataset_s_probe_with_no_gene_is_no_entrez_id(lab):
+    info, values = lab.study(DATASET.format("", "9\t9\t1\t2\t\t\n"))
+    assert (list(values), info.unknown_rows) == (["G1", "G2"], 1)
+
+
 def test_an_empty_series_matrix_is_skipped_and_the_build_goes_on(lab):
     lab.write("geo/GSE2_series_matrix.txt", SERIES.format(""))
     lab.write("geo/GDS1.soft", DATASET.format("", ""))

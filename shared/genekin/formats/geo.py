@@ -32,6 +32,9 @@ def read_geo(utf8: bytes, name: str) -> Matrix:
     # A full DataSet has columns of annotation after its samples.
     if arrays := [place for place, title in enumerate(matrix.samples) if title.startswith("GSM")]:
         matrix.keep_samples(arrays)
+    if names := matrix.labels.get("IDENTIFIER"):
+        # A probe with no gene repeats its number here, which would pass for an Entrez id.
+        names[:] = ["" if name.isdecimal() else name for name in names]
     fields = _fields(metadata)
     matrix.probes = True
     matrix.title = "".join(fields.get("dataset_title") or fields.get("series_title") or [])
