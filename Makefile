@@ -5,7 +5,8 @@ STUBS ?= protos
 SERVE_OPTIONS = $(if $(CORPUS),--corpus "$(CORPUS)") $(if $(PORT),--port $(PORT)) \
 	$(if $(GRPC_PORT),--grpc-port $(GRPC_PORT))
 
-.PHONY: test-web serve stack servers test-cluster demo test check format stubs lock kubernetes test-deploy
+.PHONY: demo serve stack servers kubernetes test test-cluster test-web test-deploy bench \
+	check format stubs lock
 
 demo: $(READY) ## Run a real search on the bundled example
 	$(BIN)/genekin search PSMA1 PSMA2 PSMA3 PSMB1 PSMB2 PSMC1
@@ -35,6 +36,10 @@ test-deploy: $(READY) ## The manifests on a real API server, the Compose file, a
 
 test-web: $(READY) ## The page and the report in Chromium; tests/web/install.sh installs it
 	$(BIN)/pytest -q tests/web
+
+bench: $(READY) ## The benchmarks; takes DATA= and ONLY= (see docs/benchmarks.md)
+	$(if $(DATA),$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt --group bench)
+	$(MAKE) -f tests/benchmarks/Makefile $(ONLY)
 
 check: $(READY) ## Linter, formatter, type checker, import rules, and stubs against the protos
 	$(BIN)/ruff check .
