@@ -88,6 +88,9 @@ def test_columns_that_name_different_genes_need_a_choice(kin):
         read(kin, content, column="Prey").genes == read(kin, content, column="2").genes == CLEAN[2:]
     )
     assert read(kin, content, column="all").genes == CLEAN
+    assert symbols(kin, read(kin, "TP53, MYC", column="all").genes) == ["TP53", "MYC"]
+    with pytest.raises(InputError, match="different genes: bait, prey"):
+        read(kin, "bait\tprey\nTP53\tEGFR\nBRCA1\tMYC\n")
     with pytest.raises(InputError, match="Choose from: bait, prey, score"):
         read(kin, content, column="gene")
 

@@ -77,6 +77,7 @@ class _Column:
 
 
 def read_gene_list(content: bytes, look_up: LookUp, column: str = "", signed: str = "") -> GeneList:
+    is_table = bool(signed) or column.lower() not in ("", ALL)
     content = unpack(io.BytesIO(content), _NAME, _UNPACKED_BYTES)
     if is_workbook(content):
         sheets = {
@@ -85,12 +86,12 @@ def read_gene_list(content: bytes, look_up: LookUp, column: str = "", signed: st
         }
     else:
         text = to_utf8(content, _NAME).decode()
-        sheets = {"": _split_text(text, look_up, is_table=bool(column or signed))}
+        sheets = {"": _split_text(text, look_up, is_table=is_table)}
     sheets = {title: [row for row in rows if any(row)] for title, rows in sheets.items()}
     rows = [row for part in sheets.values() for row in part]
     limits.check_limit(len(rows), limits.LISTED_GENES, "rows in a gene list")
     in_a_line = len(rows) == 1 or (len(sheets) == 1 and all(sum(map(bool, r)) == 1 for r in rows))
-    if not rows or (in_a_line and not column and not signed):
+    if not rows or (in_a_line and not is_table):
         return _read_lines([cell for row in rows for cell in row if cell], look_up)
     columns = [
         found
@@ -131,7 +132,7 @@ def _all_genes(rows: list[Row], look_up: LookUp) -> bool:
     found = look_up(cells)
     numbers = sum(map(is_number, cells))
     distinct = len(found.genes) > 0.6 * found.names
-    return distinct and numbers in (0, len(cells)) and not _is_header(rows[0], look_up)
+    return distinct and numbers in (0, len(cells)) and not _has_header(rows, look_up)
 
 
 def _read_lines(lines: list[str], look_up: LookUp) -> GeneList:
@@ -156,11 +157,14 @@ def _is_gene_title(cell: str) -> bool:
     return bool(key := column_key(cell)) and _GENE_TITLE.fullmatch(key) is not None
 
 
-def _is_header(row: Row, look_up: LookUp) -> bool:
-    cells = [cell for cell in row if cell]
+def _has_header(rows: list[Row], look_up: LookUp) -> bool:
+    cells = [cell for cell in rows[0] if cell]
     if any(map(_is_gene_title, cells)) or all(cell.lower() in _SIGNS for cell in cells):
         return True
     words = [cell for cell in cells if " " not in cell and not is_number(cell)]
+    # A title such as `prey` may be some gene's alias, but it is not spelled like the genes below.
+    if len(rows) > 1 and not any(cell.islower() for row in rows[1:_SAMPLE] for cell in row):
+        words = [word for word in words if not (word.isalpha() and word.islower())]
     return not any(map(is_number, cells)) and not look_up(words).known
 
 
@@ -173,7 +177,7 @@ def _columns(rows: list[Row], sheet: str, look_up: LookUp) -> list[_Column]:
     limits.check_limit(width * len(rows), _UNPACKED_BYTES // 4, "cells in a gene list")
     header: Row = []
     numbers_below = len(rows) > 1 and any(map(is_number, rows[1]))
-    if (numbers_below and not any(map(is_number, rows[0]))) or _is_header(rows[0], look_up):
+    if (numbers_below and not any(map(is_number, rows[0]))) or _has_header(rows, look_up):
         header, *rows = rows
         # R writes no header cell above its row names.
         header = [""] * all(len(row) == len(header) + 1 and row[-1] for row in rows[:1]) + header
