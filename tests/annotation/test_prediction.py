@@ -6,14 +6,14 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import entropy
 
-from genekin.annotation.bits import pack_bits
+from genekin.annotation.bits import pack_bits, unpack_bits
 from genekin.annotation.prediction import association, sequence
 from genekin.annotation.prediction.evaluation import evaluate
 from genekin.annotation.prediction.heldout import Guesses, calibrate, path_lengths
 from genekin.annotation.prediction.neighbours import best_columns
 from genekin.annotation.prediction.predictor import METHODS, Predictor
 from genekin.base.arrays import SparseRows
-from genekin.base.errors import InputError, MissingDataError
+from genekin.base.errors import InputError, LimitError, MissingDataError
 from genekin.corpus.folder import Folder
 from genekin.corpus.studies import Study
 from genekin.corpus.versions import open_corpus
@@ -73,13 +73,20 @@ def test_weights_carry_over_to_another_species(planted):
     assert found.results[0].f > 0.9
 
 
-def test_bad_requests_name_the_cause(planted, kin):
+def test_bad_requests_name_the_cause(planted, build):
     with pytest.raises(InputError, match="not both"):
         planted.predict(["m0_1"], unannotated=True)
     with pytest.raises(InputError, match="network, association, sequence"):
         planted.predict(["m0_1"], method="msgr")
     with pytest.raises(InputError, match="needs the method sequence"):
         planted.evaluate_prediction(weights_from="b")
+    with pytest.raises(LimitError, match="Lower `top`"):
+        planted.predict(unannotated=True, top=10**6)
+    with pytest.raises(MissingDataError, match="`go`"):
+        build().evaluate_prediction()
+
+
+def test_a_method_without_its_data_names_the_key(kin):
     with pytest.raises(MissingDataError, match="protein_hits"):
         kin.predict(["TP53"], species="human", method="sequence")
 
@@ -91,7 +98,7 @@ def test_association_scores_equal_the_formula_on_shared_samples(tmp_path):
         Study.write(Folder(tmp_path / str(place)), rows, logged, [""] * 70)
         studies.append(Study(StudyInfo(samples=70), Folder(tmp_path / str(place))))
     levels = association.normalise(studies, association.sample_quantiles(studies[0]), 40)
-    expressed = np.unpackbits(levels.expressed.view(np.uint8), axis=1, bitorder="little")[:, :140]
+    expressed = unpack_bits(levels.expressed, 140)
     measured = (levels.sums[0] > 0).repeat(70, axis=1)
     genes = np.arange(len(levels.rows))
     plain = np.zeros((len(genes), len(genes)))
@@ -140,7 +147,7 @@ def test_accuracy_averages_precision_over_the_genes_with_a_prediction():
 
 def test_path_lengths_run_up_and_down():
     edges = csr_array(([1, 1, 1], ([1, 2, 3], [0, 0, 2])), (5, 5))
-    lengths = path_lengths(edges + edges.T, np.arange(5)[:, None] == 1)
+    lengths = path_lengths(edges, np.arange(5)[:, None] == 1)
     np.testing.assert_array_equal(lengths[:, 0], [1, 0, 2, 3, np.nan])
 
 

@@ -9,11 +9,7 @@ BASELINE.py prints JSON with `total_ms`. Every call goes through the Python clie
 import argparse
 import contextlib
 import io
-import json
-import subprocess
-import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -28,18 +24,9 @@ from genekin.corpus.versions import open_corpus
 from genekin.formats.gmt import read_gmt
 from genekin.formats.go_annotations import read_go_annotations
 from genekin.formats.text import read_bytes
+from tests.benchmarks.timing import baseline_ms, median_ms
 
 GENES = 50
-
-
-def median_ms(call, queries):
-    """The first query only warms up."""
-    times = []
-    for query in queries:
-        start = time.perf_counter()
-        call(query)
-        times.append(1e3 * (time.perf_counter() - start))
-    return np.median(times[1:])
 
 
 def pathway_lists(kin, arguments, count):
@@ -105,7 +92,7 @@ def enrichment(kin, arguments):
         "gseapy": lambda genes: gseapy.enrich(genes, sets, background=background, no_plot=True),
         "goatools": lambda genes: study.run_study(genes, prt=None),
     }.items():
-        theirs = median_ms(call, queries[:6])
+        theirs = median_ms(call, queries[:6], warm_up=1)
         print(f"  {name}: {theirs:.0f} ms, {theirs / ours:.0f} times as long")
 
 
@@ -153,7 +140,7 @@ def cohesion(kin, arguments):
 
 
 def speed(kin, arguments):
-    baseline = json.loads(subprocess.check_output([sys.executable, arguments.baseline]))["total_ms"]
+    baseline = baseline_ms(arguments.baseline)
     print(f"{GENES} genes, beside the NumPy search baseline's {baseline:.0f} ms")
     corpus, rng = open_corpus(arguments.corpus), np.random.default_rng(0)
     yeast = corpus.species["yeast"]

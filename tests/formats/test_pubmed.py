@@ -41,6 +41,7 @@ def test_the_wanted_abstracts_come_as_plain_text(saved, text):
     [
         (XML[:400], "not whole XML"),
         ("<html><body>Busy</body></html>", "no PubMed record"),
+        ("pmid\tabstract\n\uff17\tText\n", "where a PubMed id"),
         ("pmid\tabstract\nPMC12\tText\n", "'PMC12' where a PubMed id"),
     ],
 )
@@ -49,9 +50,12 @@ def test_broken_abstracts_name_the_cause(saved, text, message):
         list(read_abstracts(saved(text), {7}))
 
 
+@pytest.mark.parametrize("end", ["\n", "\t\n"])
 @pytest.mark.parametrize("header", ["#tax_id\tGeneID\tPubMed_ID\n", "tax_id\tgene_id\tpmid\n", ""])
-def test_each_link_comes_once(saved, header):
-    links = read_gene2pubmed(saved(header + "9606\t1\t70\n9606\t2\t70\n9606\t1\t70\n"))
+def test_each_link_comes_once(saved, header, end):
+    links = read_gene2pubmed(
+        saved((header + "9606\t1\t70\n9606.0\t2\t70.0\n9606\t1\t70\n").replace("\n", end))
+    )
     assert links["tax_id", "gene_id", "pmid"].rows() == [("9606", "1", 70), ("9606", "2", 70)]
 
 

@@ -20,6 +20,10 @@ def pack_bits(members: Mask) -> Bits:
     return packed.view("<u8")
 
 
+def unpack_bits(bits: Bits, members: int) -> Mask:
+    return np.unpackbits(bits.view(np.uint8), -1, members, bitorder="little").view(bool)
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def popcount(typing_context: Any, word: Any) -> Any:
     """For kernels only."""

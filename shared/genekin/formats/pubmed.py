@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 import polars as pl
 
 from genekin.base.errors import InputError
+from genekin.formats.layout import is_number
 from genekin.formats.table import open_table, read_table
 from genekin.formats.text import open_bytes, read_start
 
@@ -24,11 +25,12 @@ class Abstract(NamedTuple):
 def read_gene2pubmed(path: Path) -> pl.DataFrame:
     """Each link once, as `tax_id` and `gene_id` in text and `pmid` as a number."""
     table = open_table(path)
-    if len(table.header) == 3 and all(cell.isdecimal() for cell in table.header):
+    if [is_number(cell) for cell in table.header if cell] == [True] * 3:
         links = table.by_position({"tax_id": 0, "gene_id": 1, "pmid": 2})
     else:
         pmid = "pmid" if table.find("pmid") is not None else "PubMed_ID"
         links = table.select(["gene_id", pmid], ["tax_id"]).rename({pmid: "pmid"})
+    links = links.with_columns(pl.col("tax_id").str.strip_suffix(".0"))
     return _with_pmids(links, path).unique(maintain_order=True)
 
 
@@ -42,10 +44,10 @@ def read_abstracts(path: Path, wanted: Collection[int]) -> Iterator[Abstract]:
 
 
 def read_descriptions(path: Path) -> pl.DataFrame:
-    """`gene_id` and `text`. Without a column of that name, the first one names the genes."""
+    """`gene_id` and `text`. Without a column named for them, the first holds the genes."""
     table = open_table(path)
     text = table.find("description", "text", "summary")
-    gene = table.find("gene_id") or 0
+    gene = table.find("gene_id", "gene", "orf", "locus_tag") or 0
     if text is None or text == gene:
         raise InputError(
             f"{path.name} needs columns named `gene_id` and `description`. "
@@ -57,7 +59,7 @@ def read_descriptions(path: Path) -> pl.DataFrame:
 def _with_pmids(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
     pmids = rows["pmid"].cast(pl.Int64, strict=False)
     if pmids.has_nulls():
-        pmids = rows["pmid"].str.extract(r"(?i)^(?:PMID: ?)?(\d{1,18})(?:\.0+)?$").cast(pl.Int64)
+        pmids = rows["pmid"].str.extract(r"(?i)^(?:PMID: ?)?([0-9]{1,18})(?:\.0+)?$").cast(pl.Int64)
     if pmids.has_nulls():
         found = rows["pmid"].filter(pmids.is_null())[0]
         raise InputError(f"{path.name} has {found[:80]!r} where a PubMed id should be. Correct it.")

@@ -42,7 +42,7 @@ def _evaluate(
         scores, _ = scorer(method.neighbours(genes))
         distances = labels.distances(genes)
         by_method.append(_guesses(scores, distances))
-        by_frequency.append(_guesses(np.tile(frequency, (len(genes), 1)), distances))
+        by_frequency.append(_guesses(frequency[None], distances))
     guesses, baseline = (
         Guesses(*map(np.concatenate, zip(*parts, strict=True)))
         for parts in (by_method, by_frequency)
@@ -52,9 +52,12 @@ def _evaluate(
 
 
 def _guesses(scores: Floats, distances: Floats) -> Guesses:
+    """One row of scores stands for every gene."""
     best = best_columns(scores, _DEPTH)
     scores, kept = (np.take_along_axis(part, best, 1) for part in (scores, distances))
-    return Guesses(scores, kept, np.count_nonzero(distances == 0, axis=1))
+    return Guesses(
+        np.broadcast_to(scores, kept.shape), kept, np.count_nonzero(distances == 0, axis=1)
+    )
 
 
 def precision_curve(

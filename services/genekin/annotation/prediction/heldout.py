@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
+from genekin.annotation.bits import pack_bits, unpack_bits
 from genekin.annotation.matrices import Matrix
 from genekin.base.arrays import Floats, Ints, Mask
 
 WITHHELD_SHARE = 5
 _SMALLEST_BIN = 50
-_LONGEST_PATH = 30
 
 
 class Accuracy(NamedTuple):
@@ -65,15 +65,17 @@ def withhold(labels: Matrix, genes: Ints) -> Matrix:
 
 
 def path_lengths(edges: Matrix, known: Mask) -> Floats:
-    """Terms by genes: steps along `edges` from the gene's known terms, or NaN."""
-    lengths = np.where(known, 0, np.nan).astype(np.float32)
-    frontier = known
-    for steps in range(1, _LONGEST_PATH):
-        frontier = (edges @ frontier.astype(np.float32) > 0) & np.isnan(lengths)
-        if not frontier.any():
-            break
-        lengths[frontier] = steps
-    return lengths
+    """Terms by genes: steps along `edges`, either way, from the gene's known terms, or NaN."""
+    steps = csr_array(edges + edges.T + eye_array(len(known), dtype=bool))
+    # One breadth-first search for all the genes, with a bit for each.
+    reached, lengths = pack_bits(known), np.zeros(known.shape, np.uint8)
+    while True:
+        unreached = unpack_bits(~reached, known.shape[1])
+        further = np.bitwise_or.reduceat(reached[steps.indices], steps.indptr[:-1])
+        if np.array_equal(further, reached):
+            return np.where(unreached, np.float32(np.nan), lengths)
+        reached = further
+        lengths += unreached.view(np.uint8)
 
 
 def calibrate(scores: Floats, right: Mask) -> Floats:

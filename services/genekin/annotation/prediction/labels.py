@@ -77,11 +77,10 @@ class Labels:
     def distances(self, genes: Ints) -> Floats:
         """These genes by `terms`: the is_a steps to the gene's nearest label, or NaN."""
         used = np.flatnonzero(self._inside & (self.annotations.sizes > 0))
-        edges = self.is_a[used][:, used].astype(np.float32)
         places = np.searchsorted(used, self.terms)
         known = np.zeros((len(used), len(genes)), bool)
         known[places] = self.matrix[genes].toarray().T
-        return path_lengths(csr_array(edges + edges.T), known)[places].T
+        return path_lengths(self.is_a[used][:, used], known)[places].T
 
     @cached_property
     def _inside(self) -> Mask:
