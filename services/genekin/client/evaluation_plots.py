@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.patches import Patch
 
 from genekin.base.errors import InputError
 from genekin.client.evaluation import CLEAR_GAIN, NodePrecision, Robustness, SpeciesGain
@@ -31,19 +32,25 @@ def plot_analysis(rows: Sequence[Any]) -> Figure:
 def _plot_nodes(rows: Sequence[NodePrecision]) -> Figure:
     figure = Figure((7, 1.4 + 0.3 * len(rows)), layout="constrained")
     axes = _plain(figure.add_subplot())
+    most = max(row.sets for row in rows)
+    legend: list[Artist] = []
     for merged, colour, label in [(True, BLUE, "Several species"), (False, ORANGE, "One species")]:
         if bars := {place: row for place, row in enumerate(rows) if row.merged == merged}:
             means = [row.precision for row in bars.values()]
             errors = [row.standard_error or 0 for row in bars.values()]
-            axes.barh(list(bars), means, xerr=errors, color=colour, label=label)
+            colours = [(colour, 0.35 if row.sets < most / 2 else 1) for row in bars.values()]
+            axes.barh(list(bars), means, xerr=errors, color=colours)
+            legend.append(Patch(color=colour, label=label))
     places = range(len(rows))
-    axes.plot(
+    legend += axes.plot(
         [row.chance for row in rows], places, "kx", markersize=4, label="Chance", clip_on=False
     )
     axes.set_yticks(places, [f"{row.node} ({row.sets:,})" for row in rows], parse_math=False)
     axes.invert_yaxis()
     axes.set(xlabel=f"{_PRECISION}: mean and standard error", ylabel="Node (sets)", xlim=(0, None))
-    axes.legend(frameon=False, loc="lower right")
+    if any(row.sets < most / 2 for row in rows):
+        legend.append(Patch(color=(GREY, 0.35), label="Pale: under half of the sets"))
+    axes.legend(handles=legend, frameon=False, loc="lower right")
     return figure
 
 
@@ -58,7 +65,7 @@ def _plot_gains(rows: Sequence[SpeciesGain]) -> Figure:
     every.axline((0, CLEAR_GAIN), slope=1, color="black", linewidth=0.6, linestyle=":")
     every.set(xlim=(0, 1), ylim=(0, 1), xlabel="Best single species", ylabel="Best merged list")
     every.set_title(_PRECISION)
-    every.yaxis.set_major_formatter(PercentFormatter(1))
+    every.yaxis.set_major_formatter(_percent)
     every.legend(frameon=False, loc="lower right")
 
     named = rows[:_SETS_NAMED]
@@ -79,7 +86,8 @@ def _plot_robustness(rows: Sequence[Robustness]) -> Figure:
     kinds = list(dict.fromkeys(row.damage for row in rows))
     # In the order of the lines' starts, so that the legend reads like the figure.
     starts = sorted(rows, key=lambda row: (row.share, -row.precision))
-    nodes = list(dict.fromkeys(row.node for row in starts))
+    most = max(row.sets for row in rows)
+    nodes = list(dict.fromkeys(row.node for row in starts if row.sets >= most / 2))
     figure = Figure((2 + 4 * len(kinds), 4.5), layout="constrained")
     panels = figure.subplots(1, len(kinds), sharey=True, squeeze=False)[0]
     for axes, kind in zip(map(_plain, panels), kinds, strict=True):
@@ -89,8 +97,11 @@ def _plot_robustness(rows: Sequence[Robustness]) -> Figure:
             axes.plot(x, y, color=colour, marker=marker, markersize=5, linewidth=1.2)
         axes.set_xlabel(_DAMAGE_LABELS[kind])
     panels[0].set(ylim=(0, None), ylabel=f"{_PRECISION}: mean")
-    panels[0].yaxis.set_major_formatter(PercentFormatter(1))
-    legend = figure.legend(panels[0].lines, nodes, loc="outside right upper", frameon=False)
+    panels[0].yaxis.set_major_formatter(_percent)
+    title = "Nodes with half\nof the sets or more"
+    legend = figure.legend(
+        panels[0].lines, nodes, loc="outside right upper", frameon=False, title=title
+    )
     for text in legend.get_texts():
         text.set_parse_math(False)
     return figure
@@ -98,5 +109,9 @@ def _plot_robustness(rows: Sequence[Robustness]) -> Figure:
 
 def _plain(axes: Axes) -> Axes:
     axes.spines[["top", "right"]].set_visible(False)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(_percent)
     return axes
+
+
+def _percent(share: float, _tick: int) -> str:
+    return f"{100 * share:g}%"

@@ -19,7 +19,7 @@ _RESOURCES = {
     "GetJob": ("GET", "/v1/jobs/{id}", HTTPStatus.OK),
     "CancelJob": ("DELETE", "/v1/jobs/{id}", HTTPStatus.OK),
 }
-_WITHOUT_TABLES = {"SubmitJob", "CancelJob", "ReadGeneList", "EvaluatePrediction"}
+_WITHOUT_TABLES = {"SubmitJob", "CancelJob", "ReadGeneList"}
 
 
 @dataclass(frozen=True)
