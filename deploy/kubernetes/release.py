@@ -4,6 +4,7 @@ import json
 import os
 import re
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,10 @@ from genekin.corpus.corpus import Corpus, Species
 
 MANIFESTS = Path(__file__).resolve().parent
 
-_CALLED_SERVICES = ["coordinator", "orthology", "merge", "annotation", "tfbs"]
-# Python, its libraries and the compiled kernels; the corpus' mapped pages come on top.
-_PROCESS_MIB = 512
+_BACKENDS = ["orthology", "merge", "annotation", "tfbs"]
+_CONTAINER = "/spec/template/spec/containers/0"
+# Python, its libraries and the compiled kernels; and room for the largest requests.
+_PROCESS_MIB, _WORKING_MIB = 512, 3584
 
 
 def write_release(corpus: Corpus, image: str, out: Path, *, keda: bool = False) -> None:
@@ -33,7 +35,9 @@ def write_release(corpus: Corpus, image: str, out: Path, *, keda: bool = False) 
     settings = {
         "CORPUS_VERSION": corpus.version,
         "GENEKIN_CORPUS": f"/corpus/{corpus.folder.path.name}",
-        **{f"GENEKIN_{name.upper()}_ADDRESS": address(name) for name in _CALLED_SERVICES},
+        **{
+            f"GENEKIN_{name.upper()}_ADDRESS": address(name) for name in ["coordinator", *_BACKENDS]
+        },
         "GENEKIN_SEARCH_ADDRESSES": json.dumps({s: address(n) for s, n in searchers.items()}),
     }
     literals = [f"{name}={value}" for name, value in settings.items()]
@@ -44,37 +48,42 @@ def write_release(corpus: Corpus, image: str, out: Path, *, keda: bool = False) 
         "labels": labels,
         "resources": [_base("services", release), *searchers.values()],
         "components": [_base("components/keda", release)] if keda else [],
+        "patches": [_backend_memory(corpus, service) for service in _BACKENDS],
         "images": [{"name": "genekin", "newName": image}],
         "configMapGenerator": [{"name": "genekin", "behavior": "merge", "literals": literals}],
     }
     _write(release, kustomization)
-    selector = {"op": "add", "path": "/spec/selector/genekin~1corpus", "value": corpus.version}
-    _write(front, {"resources": [_base("front", front)], "patches": [_patch("Service", selector)]})
+    selector = _patch({"kind": "Service"}, _add("/spec/selector/genekin~1corpus", corpus.version))
+    _write(front, {"resources": [_base("front", front)], "patches": [selector]})
 
 
 def _search_worker(species: Species, folder: Path) -> dict[str, Any]:
     name = _dns_name(species.name)
-    files = (path for path in species.folder.path.rglob("*") if path.is_file())
-    memory = _PROCESS_MIB + (sum(path.stat().st_size for path in files) >> 20)
-    container = "/spec/template/spec/containers/0"
     # Kubernetes expands $(NAME) in arguments.
-    argument = f"--species={species.name.replace('$', '$$')}"
-    patch = _patch(
-        "Deployment",
-        {"op": "add", "path": f"{container}/args/-", "value": argument},
-        {"op": "add", "path": f"{container}/resources/requests/memory", "value": f"{memory}Mi"},
-        {
-            "op": "add",
-            "path": f"{container}/resources/limits/memory",
-            "value": f"{memory + 3072}Mi",
-        },
-    )
+    argument = _add(f"{_CONTAINER}/args/-", f"--species={species.name.replace('$', '$$')}")
+    memory = _memory(species.folder.path / part for part in ["search", "studies"])
     return {
         "resources": [_base("services/search", folder)],
         "nameSuffix": f"-{name}",
         "labels": [{"pairs": {"genekin/species": name}, "includeSelectors": True}],
-        "patches": [patch],
+        "patches": [_patch({"kind": "Deployment"}, argument, *memory)],
     }
+
+
+def _backend_memory(corpus: Corpus, service: str) -> dict[str, Any]:
+    owners = [corpus.folder, *(species.folder for species in corpus.species.values())]
+    target = {"kind": "Deployment", "labelSelector": f"app.kubernetes.io/component={service}"}
+    return _patch(target, *_memory(owner.path / service for owner in owners))
+
+
+def _memory(folders: Iterable[Path]) -> list[dict[str, str]]:
+    """Mapped pages count against a pod's memory, so it asks for room for all that it reads."""
+    files = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+    mib = _PROCESS_MIB + (sum(path.stat().st_size for path in files) >> 20)
+    return [
+        _add(f"{_CONTAINER}/resources/requests/memory", f"{mib}Mi"),
+        _add(f"{_CONTAINER}/resources/limits/memory", f"{mib + _WORKING_MIB}Mi"),
+    ]
 
 
 def _dns_name(species: str) -> str:
@@ -83,8 +92,12 @@ def _dns_name(species: str) -> str:
     return name if name == species else f"{name}-{zlib.crc32(species.encode()):08x}".lstrip("-")
 
 
-def _patch(kind: str, *operations: dict[str, str]) -> dict[str, Any]:
-    return {"target": {"kind": kind}, "patch": json.dumps(operations)}
+def _add(path: str, value: str) -> dict[str, str]:
+    return {"op": "add", "path": path, "value": value}
+
+
+def _patch(target: dict[str, str], *operations: dict[str, str]) -> dict[str, Any]:
+    return {"target": target, "patch": json.dumps(operations)}
 
 
 def _base(name: str, folder: Path) -> str:

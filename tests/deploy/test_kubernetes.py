@@ -1,11 +1,11 @@
 import json
-from pathlib import Path
 
 import pytest
 import yaml
 
 from deploy.kubernetes.release import MANIFESTS, write_release
 from genekin.corpus.corpus import Corpus
+from genekin.corpus.folder import Folder
 from genekin.v1.corpus_pb2 import CorpusInfo
 
 IMAGE = "registry.example:5000/genekin:1.0"
@@ -22,7 +22,10 @@ def render(run, tmp_path_factory):
         species = [{"name": name, "measured_genes": 1} for name in SPECIES]
         info = CorpusInfo(version=version, species=[*species, {"name": "orthologs-only"}])
         out = tmp_path_factory.mktemp("release")
-        write_release(Corpus(Path("corpus", version), info), IMAGE, out, keda=keda)
+        for service, mib in [("search", 100), ("merge", 200)]:
+            with Folder(out / version / "species/human" / service).new_file("a").open("w") as file:
+                file.truncate(mib * 2**20)
+        write_release(Corpus(out / version, info), IMAGE, out, keda=keda)
         return list(yaml.safe_load_all(run("kubectl", "kustomize", out / part)))
 
     return render
@@ -121,3 +124,10 @@ def test_each_species_scales_by_cpu_and_workers_by_their_queues(render):
         for queue, trigger in zip(queues, scaler["spec"]["triggers"], strict=True):
             assert trigger["metadata"]["queueName"] == f"genekin.{NEW}.{queue}"
             assert trigger["authenticationRef"]["name"] in of_kind(release, "TriggerAuthentication")
+
+
+def test_each_service_asks_for_the_memory_that_its_data_takes(release):
+    deployments = of_kind(release, "Deployment")
+    for name, memory in [("search-human", "612Mi"), ("search-no", "512Mi"), ("merge", "712Mi")]:
+        resources = container(deployments[f"genekin-{name}-{NEW}"])["resources"]
+        assert resources["requests"]["memory"] == memory
