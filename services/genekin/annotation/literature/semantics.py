@@ -1,6 +1,7 @@
 """From texts to one vector for each gene, and from vectors to links."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
@@ -32,13 +33,14 @@ def count_words(texts: Sequence[str]) -> tuple[Matrix, list[str]]:
     """Texts by words, and the words."""
     stop_words = set(_STOP_WORDS.split())
     number: dict[str, int] = defaultdict(count().__next__)
-    columns: list[int] = []
-    ends = [0]
+    columns, ends = array("i"), [0]
     for text in texts:
-        columns += [number[word] for word in _WORD.findall(text.lower()) if word not in stop_words]
+        found = _WORD.findall(text.lower())
+        columns.fromlist([number[word] for word in found if word not in stop_words])
         ends.append(len(columns))
     counts = csr_array(
-        (np.ones(len(columns), np.float32), columns, ends), (len(texts), len(number))
+        (np.ones(len(columns), np.float32), np.asarray(columns), np.array(ends)),
+        (len(texts), len(number)),
     )
     counts.sum_duplicates()
     return counts, list(number)
