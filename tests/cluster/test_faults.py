@@ -114,8 +114,8 @@ def test_a_task_that_kills_its_worker_ends_as_failed_and_others_go_on(stack, htt
 
 
 @pytest.mark.parametrize("method", ["network", "msgr"])
-def test_a_search_names_the_species_that_is_down(stack, http, kin, method):
-    query = {"genes": ["PSMA1", "PSMA2", "PSMB1", "PSMB2"], "method": method}
+def test_a_search_names_the_species_that_is_down(stack, http, method):
+    query = {"genes": ["PSMA1", "PSMA2", "PSMA3", "PSMA4", "PSMB1", "PSMB2"], "method": method}
     whole = http("POST", "/v1/search", query)
     stack.processes["search-yeast"].kill()
 
