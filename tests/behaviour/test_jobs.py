@@ -16,8 +16,8 @@ def sets(count):
 
 @pytest.fixture
 def long_batch(remote):
-    """Sixty pages of slow work, which is past the queue limit of these tests."""
-    job = remote.jobs.submit("batch", sets(6_000), species="yeast", details=True, top=1)
+    """150 pages, which is past the queue limit of these tests."""
+    job = remote.jobs.submit("batch", sets(15_000), species="yeast", top=1)
     yield job
     remote.jobs.cancel(job.id)
 
@@ -123,7 +123,7 @@ def test_an_unknown_job_is_not_found(remote, job_id):
 
 def test_a_search_job_overtakes_a_long_batch(remote, long_batch):
     remote.jobs.result(remote.jobs.submit("search", PROTEASOME, species="yeast").id)
-    assert remote.jobs.get(long_batch.id).progress.done < 30
+    assert remote.jobs.get(long_batch.id).progress.done < 75
 
 
 def test_a_full_queue_answers_429_until_it_is_freed(http, remote, long_batch):
