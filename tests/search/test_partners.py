@@ -5,7 +5,7 @@ from genekin.base.errors import InputError
 from genekin.builder.build import build_corpus
 from genekin.client import connect
 from genekin.corpus.studies import paired_correlations
-from genekin.search.correlations import correlate
+from genekin.search.correlations import Correlations, correlate
 
 GENES, SAMPLES = 200, 30
 
@@ -27,6 +27,11 @@ def test_correlations_equal_plain_ones_over_all_studies(example, row):
     values = np.hstack(parts)
     np.testing.assert_allclose(found.r, paired_correlations(values[row], values), atol=1e-4)
     assert (found.samples == (~np.isnan(values + values[row])).sum(axis=1)).all()
+
+
+def test_barely_measured_genes_do_not_lengthen_the_list():
+    r, samples = np.linspace(1, 0, 1001), np.repeat([100, 50, 10], [101, 100, 800])
+    assert Correlations(r, samples).top(0, 1).tolist() == [1, 2]
 
 
 @pytest.fixture(scope="module")

@@ -90,7 +90,8 @@ def _query(backends: Backends, request: ExplainRequest, response: ExplainRespons
     response.query.CopyFrom(up.query)
     if request.down:
         down = backends.resolve(request.species, request.down, need_evidence=True)
-        if both := [gene.symbol for gene in genes if gene.row in set(down.genes.rows)]:
+        against = set(down.genes.rows)
+        if both := [gene.symbol for gene in genes if gene.row in against]:
             raise InputError(f"{examples(both)} cannot be both up and down. Keep one side.")
         genes += _genes(down, "down")
         limits.check_limit(len(genes), limits.QUERY_GENES, "genes in a query")

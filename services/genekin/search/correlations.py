@@ -1,5 +1,6 @@
 """One gene's Pearson correlation with every other, over all of a species' samples."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -19,11 +20,16 @@ class Correlations(NamedTuple):
     r: Floats
     samples: Ints
 
-    def ranked(self, left_out: int) -> Ints:
-        """Rows by r times the root of the samples, best first, without those that have no r."""
+    def top(self, row: int, percent: float) -> Ints:
+        """The rows that follow `row` best, by r times the root of the samples.
+
+        The percentage is of the genes that share at least half of its samples. The others can
+        seldom reach the top, so counting them would only add weaker genes to the list.
+        """
         strength = self.r * np.sqrt(self.samples)
-        strength[left_out] = np.nan
-        return np.argsort(-strength)[: np.count_nonzero(~np.isnan(strength))]
+        strength[row] = np.nan
+        rivals = np.count_nonzero(~np.isnan(strength) & (2 * self.samples >= self.samples[row]))
+        return np.argsort(-strength)[: math.ceil(rivals * percent / 100)]
 
 
 def correlate(profile: Iterable[tuple[Study, Floats]], genes: int) -> Correlations:

@@ -24,8 +24,7 @@ def top_correlates(species: Species, request: CorrelateRequest) -> Correlates:
         names = examples(dict.fromkeys(probe.name for probe in response.probes), 20)
         fix = f"Choose from: {names}." if names else "No study has several for it: drop --probe."
         raise InputError(f"{genes.symbols[row]} has no probe {request.probe[:80]!r}. {fix}")
-    ranked = found.ranked(left_out=row)
-    response.rows[:] = ranked[: math.ceil(len(ranked) * request.top_percent / 100)].tolist()
+    response.rows[:] = found.top(row, request.top_percent).tolist()
     for rank, other in enumerate(response.rows, 1):
         response.genes.add(
             gene_id=genes.ids[other],

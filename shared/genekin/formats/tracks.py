@@ -12,6 +12,7 @@ import pybigtools
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.errors import InputError
+from genekin.base.wording import examples
 from genekin.formats.bed import Region
 from genekin.formats.text import open_text, read_start
 
@@ -37,8 +38,8 @@ def read_track(path: Path, regions: Sequence[Region]) -> list[Floats]:
     if regions and all(np.isnan(part).all() for part in values):
         wanted = dict.fromkeys(region.chrom for region in regions)
         raise InputError(
-            f"{path.name} has no value in any promoter. It covers {', '.join(chroms)[:80]}; the "
-            f"promoters are on {', '.join(wanted)[:80]}. Use one assembly, with the same names."
+            f"{path.name} has no value in any promoter. It covers {examples(chroms) or 'nothing'}; the "
+            f"promoters are on {examples(wanted)}. Use one assembly, with the same names."
         )
     return [
         part[::-1] if region.strand == "-" else part
