@@ -163,3 +163,18 @@ def test_best_columns_equal_a_stable_sort(count):
     scores = np.random.default_rng(0).integers(-2, 6, (5, 40)).astype(np.float32)
     expected = np.argsort(-scores, axis=1, kind="stable")[:, :count]
     np.testing.assert_array_equal(best_columns(scores, count), expected)
+
+
+def test_namespaces_merge_by_precision_in_the_order_of_the_genes(kin):
+    genes = ["YOR063W", "YDL014W"]
+    merged = kin.predict(genes, species="yeast", top=6).predictions
+    apart = [
+        found
+        for namespace in ("process", "CC", "molecular function")
+        for found in kin.predict(genes, species="yeast", namespace=namespace).predictions
+    ]
+    by_gene = ([found for found in apart if found.gene_id == gene] for gene in genes)
+    assert list(merged) == [
+        p for own in by_gene for p in sorted(own, key=lambda p: -p.precision)[:6]
+    ]
+    assert len({found.namespace for found in merged}) > 1

@@ -68,8 +68,9 @@ class Labels:
     def most_specific(self, scores: Floats) -> Floats:
         """Scores with 0 for each term that one of its children implies, by scoring as well."""
         children, parents = self._edges
-        below = scores[:, children]
-        genes, edges = np.nonzero((below > 0) & (below >= scores[:, parents]))
+        below = scores.take(children, axis=1)
+        implied = (below > 0) & (below >= scores.take(parents, axis=1))
+        genes, edges = np.divmod(np.flatnonzero(implied), len(children))
         specific = scores.copy()
         specific[genes, parents[edges]] = 0
         return specific

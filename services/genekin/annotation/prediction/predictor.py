@@ -13,7 +13,7 @@ from genekin.annotation.prediction.labels import Labels
 from genekin.annotation.prediction.neighbours import Method, Neighbours, Scorer, best_columns
 from genekin.annotation.prediction.network import Network
 from genekin.annotation.prediction.sequence import SequenceAndExpression
-from genekin.base.arrays import Floats, Ints
+from genekin.base.arrays import Floats, Ints, Mask
 from genekin.corpus.corpus import Corpus, Species
 
 METHODS = ("network", "association", "sequence")
@@ -88,46 +88,64 @@ class Predictor:
         unannotated: bool = False,
     ) -> Iterator[Predicted]:
         """Each gene's `top` terms, in the genes' order and then by precision."""
-        method = self.method(name)
+        method, curves = self.method(name), self.folder.json("calibrated")[name]
         for block in blocks(genes):
-            neighbours = method.neighbours(block)
-            found: dict[int, list[Predicted]] = {gene: [] for gene in block.tolist()}
+            neighbours, shortlists = method.neighbours(block), []
             for namespace in namespaces:
                 labels = self.labels[namespace]
                 scores, voters = self.scorer(name, namespace)(neighbours)
-                scores = labels.most_specific(scores) * (scores > method.cutoff)
+                scores = labels.most_specific(scores)
                 if new_only:
                     scores[labels.known(block)] = 0
                 if unannotated:
                     scores[~labels.unannotated[block]] = 0
-                curve = self.folder.json("calibrated")[name][namespace]["precision"]
-                for predicted in _best(labels, block, scores, voters, curve, top):
-                    found[predicted.gene].append(predicted)
-            for terms in found.values():
-                yield from sorted(terms, key=lambda predicted: -predicted.precision)[:top]
+                columns = best_columns(scores, top)
+                scores = np.take_along_axis(scores, columns, 1)
+                # Below the lowest score that was tested, precision falls towards 0.
+                tested, precise = np.insert(curves[namespace]["precision"], 0, 0, axis=1)
+                precision = np.where(scores > method.cutoff, np.interp(scores, tested, precise), -1)
+                shortlists.append(_Shortlist(labels, voters, columns, scores, precision))
+            yield from _merge(shortlists, block, top)
 
 
-def _best(
-    labels: Labels, genes: Ints, scores: Floats, voters: Neighbours, curve: list[Floats], top: int
-) -> Iterator[Predicted]:
-    best = best_columns(scores, top)
-    places, ranks = np.nonzero(np.take_along_axis(scores, best, 1))
-    if not len(places):
-        return
-    columns = best[places, ranks]
+class _Shortlist(NamedTuple):
+    """For some genes, their best terms of one namespace. A precision of -1 marks no prediction."""
+
+    labels: Labels
+    voters: Neighbours
+    columns: Ints
+    scores: Floats
+    precision: Floats
+
+
+def _merge(shortlists: list[_Shortlist], genes: Ints, top: int) -> list[Predicted]:
+    precision = np.hstack([shortlist.precision for shortlist in shortlists])
+    ranks = np.argsort(np.argsort(-precision, axis=1, kind="stable"), axis=1)
+    ends = np.cumsum([shortlist.precision.shape[1] for shortlist in shortlists])
+    found: list[tuple[int, Predicted]] = []
+    for shortlist, own in zip(shortlists, np.hsplit(ranks, ends[:-1]), strict=True):
+        kept = (own < top) & (shortlist.precision >= 0)
+        if kept.any():
+            order = kept.nonzero()[0] * top + own[kept]
+            found += zip(order.tolist(), _describe(shortlist, genes, kept), strict=True)
+    return [predicted for _, predicted in sorted(found)]
+
+
+def _describe(shortlist: _Shortlist, genes: Ints, kept: Mask) -> Iterator[Predicted]:
+    labels, voters = shortlist.labels, shortlist.voters
+    places, columns = kept.nonzero()[0], shortlist.columns[kept]
     rows, similarity = voters.rows[places], voters.similarity[places]
     holds = labels.matrix[rows.ravel(), np.repeat(columns, rows.shape[1])].reshape(rows.shape)
     holds &= similarity > 0
     shown = holds & (holds.cumsum(axis=1) <= _VOTERS_SHOWN)
     nearest = list(zip(rows[shown].tolist(), similarity[shown].tolist(), strict=True))
     ends = np.append(0, shown.sum(axis=1).cumsum()).tolist()
-    yield from map(
+    return map(
         Predicted,
         genes[places].tolist(),
         labels.terms[columns].tolist(),
-        scores[places, columns].tolist(),
-        # Below the lowest score that was tested, precision falls towards 0.
-        np.interp(scores[places, columns], [0, *curve[0]], [0, *curve[1]]).tolist(),
+        shortlist.scores[kept].tolist(),
+        shortlist.precision[kept].tolist(),
         labels.known(genes)[places, columns].tolist(),
         holds.sum(axis=1).tolist(),
         (nearest[start:stop] for start, stop in pairwise(ends)),
