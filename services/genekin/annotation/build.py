@@ -8,7 +8,7 @@ from genekin.annotation.prediction.build import build_prediction
 from genekin.corpus.draft import Draft
 
 
-@threadpool_limits.wrap(limits=1)
+@threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
 def build(draft: Draft) -> None:
     """Runs after the merge step, whose neighbour graph `network` prediction uses."""
     _build_go(draft)
