@@ -13,9 +13,8 @@ from genekin.cli.sequences import SequenceFile, with_sequences
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from genekin.v1.explain_pb2 import ExplainResponse
+    from genekin.v1.explain_pb2 import ExplainResponse, StudyScore
 
-_FIGURES = ("coherence", "chance_coherence", "score")
 _ON_SCREEN = 5
 
 
@@ -85,10 +84,14 @@ def _show(console: Console, response: ExplainResponse) -> None:
             continue
         console.out(f"\n{part.species}: {part.query_genes} of the query's genes", style="bold")
         studies = (
-            [study.title or study.name, study.samples, study.query_genes]
-            + [getattr(study, name) if study.HasField(name) else None for name in _FIGURES]
+            (study.title or study.name, study.samples, study.query_genes, *_figures(study))
             for study in part.studies
         )
         print_table(console, ["study", "samples", "genes", "mean r", "chance", "score"], studies)
-        samples = ([one.sample, one.study, one.mean, one.score] for one in part.samples)
+        samples = ((one.sample, one.study, one.mean, one.score) for one in part.samples)
         print_table(console, ["sample", "study", "mean", "score"], samples)
+
+
+def _figures(study: StudyScore) -> tuple[float | None, ...]:
+    figures = study.coherence, study.chance_coherence, study.score
+    return figures if study.HasField("score") else (None,) * len(figures)

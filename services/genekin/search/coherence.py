@@ -70,7 +70,7 @@ def movement_in(study: Study, chance: Chance, rows: Ints, signs: Floats) -> Move
 
     genes = len(places)
     pairs = genes * (genes - 1) or np.nan
-    coherence = (units @ units - genes) / pairs
+    coherence = (float(units @ units) - genes) / pairs
     expected = chance.mean_r * (float(signs.sum()) ** 2 - genes) / pairs
     means = totals / np.fmax(counts, 1)
     variances = np.fmax(squares / np.fmax(counts, 1) - means**2, 0)

@@ -3,12 +3,13 @@
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
+from genekin.base.lanes import POWER_STEPS
 
 # A base's code is its place here.
 LETTERS = "ACGTN"
 UNKNOWN = LETTERS.index("N")
 # Scores are whole 64ths of a bit, so that every scan gives a site exactly the same one.
-UNIT = 64
+UNIT = POWER_STEPS
 # No score of a motif this wide overflows 16 bits.
 WIDEST = 75
 # Added to each column, shared out by the background.
@@ -29,7 +30,7 @@ def encode(sequence: str) -> Ints:
 def background_of(bases: Ints) -> Floats:
     """Base frequencies over both strands, so that a site scores the same on either."""
     counts = np.array([np.count_nonzero(bases == base) for base in range(4)]) + 1
-    gc = np.clip((counts[1] + counts[2]) / counts.sum(), 0.1, 0.9)
+    gc = float(np.clip((counts[1] + counts[2]) / counts.sum(), 0.1, 0.9))
     return np.array([1 - gc, gc, gc, 1 - gc]) / 2
 
 

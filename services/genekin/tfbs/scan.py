@@ -10,10 +10,20 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import in_parallel, kernel
-from genekin.tfbs.lanes import LANES, add, add_odds, load, maximum, minimum, store
+from genekin.base.lanes import (
+    LANES,
+    add_powers,
+    add_terms,
+    load_floats,
+    load_terms,
+    max_terms,
+    min_terms,
+    store,
+)
 from genekin.tfbs.matrices import UNKNOWN, WIDEST
 
 NO_SITE = np.iinfo(np.int16).min
+_BLOCK = 2 * LANES
 # No word of a motif ends farther than this from its centre.
 _REACH = WIDEST // 2 + 4
 # Where each word of four bases starts, from the centre outwards: 0, -4, 4, -8 and so on.
@@ -39,9 +49,9 @@ def scan(motifs: Sequence[Ints], bases: Ints, starts: Ints, bonus: Ints) -> Scan
     motifs = [*motifs, np.zeros((1, 4), np.int16)]
     # Motifs of like width share a block, which costs as much as its widest.
     order = np.argsort([-len(scores) for scores in motifs], kind="stable")
-    blocks = [[motifs[m] for m in order[at : at + LANES]] for at in range(0, len(order), LANES)]
+    blocks = [[motifs[m] for m in order[at : at + _BLOCK]] for at in range(0, len(order), _BLOCK)]
     tables = [(_word_table(block), _edge_table(block)) for block in blocks]
-    best = np.full((len(blocks), len(starts) - 1, LANES), NO_SITE, np.int16)
+    best = np.full((len(blocks), len(starts) - 1, _BLOCK), NO_SITE, np.int16)
     odds = np.zeros(best.shape, np.float32)
     runs = _known_runs(bases, starts)
     kmers = _kmers(bases)
@@ -52,7 +62,7 @@ def scan(motifs: Sequence[Ints], bases: Ints, starts: Ints, bonus: Ints) -> Scan
             _scan_block(words, edges, kmers, bonus, share, best[block], odds[block])
 
     in_parallel(work, len(starts) - 1)
-    block, lane = np.divmod(np.argsort(order), LANES)
+    block, lane = np.divmod(np.argsort(order), _BLOCK)
     best, odds = best[block, :, lane], odds[block, :, lane]
     return Scan(best[:-1], odds[:-1] / np.fmax(odds[-1], 1))
 
@@ -65,7 +75,7 @@ def _reaches(width: int) -> tuple[int, int]:
 
 def _word_table(block: Sequence[Ints]) -> Ints:
     """Word by 4-mer by strand by motif: what those four bases add to a site's score."""
-    frame = np.zeros((2 * _REACH, 4, 2, LANES), np.int16)
+    frame = np.zeros((2 * _REACH, 4, 2, _BLOCK), np.int16)
     for lane, scores in enumerate(block):
         before, after = _reaches(len(scores))
         frame[_REACH - before : _REACH + after, :, 0, lane] = scores
@@ -78,7 +88,7 @@ def _word_table(block: Sequence[Ints]) -> Ints:
 
 def _edge_table(block: Sequence[Ints]) -> Ints:
     """Side by bases left on that side by motif: a ceiling that removes sites that do not fit."""
-    reaches = np.zeros((2, 1, LANES), int)
+    reaches = np.zeros((2, 1, _BLOCK), int)
     reaches[:, 0, : len(block)] = np.transpose([_reaches(len(scores)) for scores in block])
     fits = reaches <= np.arange(_REACH + 1)[:, None]
     return np.where(fits, np.iinfo(np.int16).max, NO_SITE).astype(np.int16)
@@ -97,13 +107,14 @@ def _known_runs(bases: Ints, starts: Ints) -> Ints:
     unknown = bases == UNKNOWN
     cuts = np.union1d(starts, np.flatnonzero(unknown[1:] != unknown[:-1]) + 1)
     runs = np.column_stack([np.searchsorted(starts, cuts[:-1], "right") - 1, cuts[:-1], cuts[1:]])
-    return runs[~unknown[cuts[:-1]]]
+    return runs.compress(~unknown[cuts[:-1]], axis=0)
 
 
 def _kmers(bases: Ints) -> Ints:
     """The four bases that start at each position, as one byte, with a margin of _REACH."""
     padded = np.pad(bases & 3, (_REACH, _REACH + 3))
-    return padded[:-3] * 64 + padded[1:-2] * 16 + padded[2:-1] * 4 + padded[3:]
+    kmers: Ints = padded[:-3] * 64 + padded[1:-2] * 16 + padded[2:-1] * 4 + padded[3:]
+    return kmers
 
 
 @kernel
@@ -112,23 +123,28 @@ def _scan_block(
 ) -> None:
     for run in range(len(runs)):
         promoter, start, stop = runs[run, 0], runs[run, 1], runs[run, 2]
-        top, total = load(best, promoter), load(odds, promoter)
+        top, total = load_terms(best, promoter * _BLOCK), load_floats(odds, promoter * _BLOCK)
         for at in range(start, stop):
-            # Unsigned indices spare the check for negative ones.
-            right = 2 * kmers[np.uint64(_REACH + at)]
-            left = 2 * (256 + kmers[np.uint64(_REACH + at - 4)])
-            forward = add(load(words, right), load(words, left))
-            reverse = add(load(words, right + 1), load(words, left + 1))
+            right, left = _entry(kmers, at, 0), _entry(kmers, at, 1)
+            forward = add_terms(load_terms(words, right), load_terms(words, left))
+            reverse = add_terms(load_terms(words, right + _BLOCK), load_terms(words, left + _BLOCK))
             for word in range(2, len(words)):
-                row = 2 * (256 * word + kmers[np.uint64(_REACH + at + _OFFSETS[word])])
-                forward, reverse = (
-                    add(forward, load(words, row)),
-                    add(reverse, load(words, row + 1)),
-                )
-            score = maximum(forward, reverse)
+                entry = _entry(kmers, at, word)
+                forward = add_terms(forward, load_terms(words, entry))
+                reverse = add_terms(reverse, load_terms(words, entry + _BLOCK))
+            score = max_terms(forward, reverse)
             if at - start < _REACH or stop - at < _REACH:
-                score = minimum(score, load(edges, min(at - start, _REACH)))
-                score = minimum(score, load(edges, _REACH + 1 + min(stop - at, _REACH)))
-            top, total = maximum(top, score), add_odds(total, score, bonus[np.uint64(at)])
-        store(best, promoter, top)
-        store(odds, promoter, total)
+                before, after = min(at - start, _REACH), min(stop - at, _REACH)
+                score = min_terms(score, load_terms(edges, before * _BLOCK))
+                score = min_terms(score, load_terms(edges, (_REACH + 1 + after) * _BLOCK))
+            top, total = max_terms(top, score), add_powers(total, score, bonus[np.uint64(at)])
+        store(best, promoter * _BLOCK, top)
+        store(odds, promoter * _BLOCK, total)
+
+
+@kernel
+def _entry(kmers: Ints, at: int, word: int) -> int:
+    """Where the word table has one word of the site that is centred on `at`."""
+    # An unsigned index spares the check for a negative one.
+    kmer: int = kmers[np.uint64(_REACH + at + _OFFSETS[word])]
+    return (256 * word + kmer) * 2 * _BLOCK

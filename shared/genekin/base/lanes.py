@@ -1,8 +1,8 @@
-"""Vectors of integers for kernels, so that they can multiply 16-bit pairs and add the products.
+"""Vectors for kernels, where the compiler does not find them in a loop.
 
-That is one instruction on x86 and two on Arm, and several times the speed of converting 8-bit codes
-to floats, but the compiler does not find it in a loop. The IR below is portable: LLVM cuts it to
-the vectors that the processor has.
+Searches multiply 16-bit pairs and add the products: one instruction on x86 and two on Arm. The
+motif scan keeps short sums in registers. The IR below is portable: LLVM cuts it to the vectors that
+the processor has.
 """
 
 from collections.abc import Callable, Iterable
@@ -15,13 +15,15 @@ from numba.extending import intrinsic, models, register_model
 
 # A vector holds this many 32-bit sums, or twice as many 16-bit terms.
 LANES = 16
+# `add_powers` reads a term as this many steps to each doubling.
+POWER_STEPS = 64
 _INDEX = ir.IntType(32)
 
 
 class _Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, bits: int, count: int) -> None:
-        super().__init__(f"{count} x int{bits}")
-        self.llvm = ir.VectorType(ir.IntType(bits), count)
+    def __init__(self, element: Any, count: int) -> None:
+        super().__init__(f"{count} x {element}")
+        self.llvm = ir.VectorType(element, count)
 
 
 @register_model(_Vector)
@@ -30,7 +32,8 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, vector.llvm)
 
 
-_TERMS, _SUMS = _Vector(16, 2 * LANES), _Vector(32, LANES)
+_TERMS, _SUMS = _Vector(ir.IntType(16), 2 * LANES), _Vector(_INDEX, LANES)
+_FLOATS = _Vector(ir.FloatType(), 2 * LANES)
 
 
 def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -73,6 +76,10 @@ def _pick(builder: Any, first: Any, second: Any, lanes: Iterable[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.VectorType(_INDEX, len(mask))(mask))
 
 
+def _choose(builder: Any, comparison: str, first: Any, second: Any) -> Any:
+    return builder.select(builder.icmp_signed(comparison, first, second), first, second)
+
+
 @_operation(_SUMS)
 def zero_sums(builder: Any) -> Any:
     return _SUMS.llvm(None)
@@ -88,10 +95,21 @@ def store_sums(builder: Any, array: Any, offset: Any, sums: Any) -> None:
     builder.store(sums, _at(builder, array, offset, LANES), align=1)
 
 
+@_operation(types.void)
+def store(builder: Any, array: Any, offset: Any, vector: Any) -> None:
+    """Terms into a 16-bit array, or floats into one of floats."""
+    builder.store(vector, _at(builder, array, offset, 2 * LANES), align=1)
+
+
 @_operation(_TERMS)
 def load_terms(builder: Any, array: Any, offset: Any) -> Any:
     """2 * LANES neighbouring elements of an 8- or 16-bit array."""
     return builder.sext(_load(builder, array, offset, 2 * LANES), _TERMS.llvm)
+
+
+@_operation(_FLOATS)
+def load_floats(builder: Any, array: Any, offset: Any) -> Any:
+    return _load(builder, array, offset, 2 * LANES)
 
 
 @_operation(_TERMS)
@@ -116,6 +134,38 @@ def multiply_add(builder: Any, sums: Any, left: Any, right: Any) -> Any:
     products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
     even, odd = (_pick(builder, products, products, range(i, 2 * LANES, 2)) for i in (0, 1))
     return builder.add(sums, builder.add(even, odd))
+
+
+@_operation(_TERMS)
+def add_terms(builder: Any, first: Any, second: Any) -> Any:
+    return builder.add(first, second)
+
+
+@_operation(_TERMS)
+def max_terms(builder: Any, first: Any, second: Any) -> Any:
+    return _choose(builder, ">", first, second)
+
+
+@_operation(_TERMS)
+def min_terms(builder: Any, first: Any, second: Any) -> Any:
+    return _choose(builder, "<", first, second)
+
+
+@_operation(_FLOATS)
+def add_powers(builder: Any, floats: Any, terms: Any, shift: Any) -> Any:
+    """Add 2 ** ((term + shift) / POWER_STEPS), with each term held within 100 doublings of 0.
+
+    The 16-bit sum is written straight into a float's exponent, which is at most 6% too high.
+    """
+    count, limit = 2 * LANES, 100 * POWER_STEPS
+    terms = _choose(builder, ">", terms, terms.type([-limit] * count))
+    terms = _choose(builder, "<", terms, terms.type([limit] * count))
+    biased = builder.add(shift, shift.type(127 * POWER_STEPS))
+    single = builder.insert_element(terms.type(None), biased, _INDEX(0))
+    terms = builder.add(terms, _pick(builder, single, single, [0] * count))
+    wide = ir.VectorType(_INDEX, count)
+    bits = builder.mul(builder.zext(terms, wide), wide([2**23 // POWER_STEPS] * count))
+    return builder.fadd(floats, builder.bitcast(bits, floats.type))
 
 
 @_operation(types.int32)

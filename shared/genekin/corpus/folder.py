@@ -1,9 +1,11 @@
 """A folder of a corpus: arrays and JSON tables by name, written once and then only read."""
 
+import io
 import json
 import math
 import mmap
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -84,9 +86,18 @@ class Folder:
 
 
 def _map_array(path: Path) -> NDArray[Any]:
-    # np.load takes three times as long, and indexing the memmap that it returns ten times.
+    # np.load takes many times as long, and so does indexing the memmap that it returns.
     with path.open("rb", buffering=0) as file:
-        np.lib.format.read_magic(file)
-        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
         pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        return np.frombuffer(pages, dtype, math.prod(shape), file.tell()).reshape(shape)
+    # Bytes 8 and 9 hold the length of the rest of the header.
+    header = pages[: 10 + int.from_bytes(pages[8:10], "little")]
+    shape, dtype = _read_header(header)
+    return np.frombuffer(pages, dtype, math.prod(shape), len(header)).reshape(shape)
+
+
+@lru_cache(maxsize=8192)
+def _read_header(header: bytes) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    stream = io.BytesIO(header)
+    np.lib.format.read_magic(stream)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+    return shape, dtype

@@ -38,8 +38,8 @@ def read_track(path: Path, regions: Sequence[Region]) -> list[Floats]:
     if regions and all(np.isnan(part).all() for part in values):
         wanted = dict.fromkeys(region.chrom for region in regions)
         raise InputError(
-            f"{path.name} has no value in any promoter. It covers {examples(chroms) or 'nothing'}; the "
-            f"promoters are on {examples(wanted)}. Use one assembly, with the same names."
+            f"{path.name} has no value in any promoter. It covers {examples(chroms) or 'nothing'}; "
+            f"the promoters are on {examples(wanted)}. Use one assembly, with the same names."
         )
     return [
         part[::-1] if region.strand == "-" else part
@@ -71,7 +71,7 @@ def _fill_from_wig(path: Path, regions: Sequence[Region], values: Sequence[Float
     for place, region in enumerate(regions):
         places[_key(region.chrom)].append((region.start, region.end, place))
     spans = {chrom: np.array(found) for chrom, found in places.items()}
-    chroms = {}
+    chroms: dict[str, None] = {}
     for chrom, starts, ends, scores in _read_wig(path):
         chroms[chrom] = None
         if (span := spans.get(_key(chrom))) is None:
@@ -123,7 +123,7 @@ def _read_wig(path: Path) -> Iterator[_Intervals]:
             if heading.startswith(("fixedStep", "variableStep")):
                 steps = _Steps.declared(heading)
             # bigWigToWig writes sections of both kinds into one file.
-            if lines and len(lines[0].split()) == len(_BEDGRAPH):
+            if lines and len(lines[0].split()) == 4:
                 yield from _read_bedgraph(lines)
             elif lines and steps:
                 yield steps.read(lines)
