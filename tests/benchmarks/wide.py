@@ -120,7 +120,7 @@ class Interfaces:
         def job():
             body = {"sets": [{"name": name, "genes": genes} for name, genes in sets]}
             job_id = self.http.submit(**{command: body})
-            for page in range(1, self.http.ended(job_id)["pages"]):
+            for page in range(1, self.http.ended(job_id)["progress"]["total"]):
                 assert self.http.send("GET", f"/v1/jobs/{job_id}?page={page}").status == 200
 
         gmt = self.folder / "sets.gmt"

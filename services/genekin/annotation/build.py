@@ -1,14 +1,11 @@
 """Writes the annotation service's part of a corpus."""
 
-from threadpoolctl import threadpool_limits
-
 from genekin.annotation.go.build import Ontology, build_annotations
 from genekin.annotation.literature.build import build_literature
 from genekin.annotation.prediction.build import build_prediction
 from genekin.corpus.draft import Draft
 
 
-@threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
 def build(draft: Draft) -> None:
     """Runs after the merge step, whose neighbour graph `network` prediction uses."""
     _build_go(draft)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from genekin.base.arrays import Ints
 from genekin.base.errors import InputError
@@ -41,8 +42,10 @@ def build_corpus(manifest_path: Path, out: Path, progress: Progress = silent) ->
             if manifest.species[species.name].genes is None:
                 check_shared_ids(species)
             measure_agreement(species)
-        for step in STEPS:
-            step(draft)
+        # BLAS threads spin while they wait, and crawl on a busy or CPU-limited machine.
+        with threadpool_limits(1):
+            for step in STEPS:
+                step(draft)
         progress("Publishing")
         return staging.publish(info)
 

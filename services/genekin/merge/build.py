@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from genekin.base.arrays import Floats
 from genekin.base.factorisation import unit_rows
@@ -16,7 +15,6 @@ from genekin.merge.joint_factors import joint_factors, through_orthologs
 _JOINT_WIDTH = 3072
 
 
-@threadpool_limits.wrap(limits=1)
 def build(draft: Draft) -> None:
     corpus = draft.corpus
     for source in corpus.species.values():

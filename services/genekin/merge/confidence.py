@@ -41,7 +41,8 @@ class Recovery(NamedTuple):
         """The best precision that the list reaches at each depth or beyond it."""
         envelope = np.append(np.maximum.accumulate(self.precision[::-1])[::-1], 0)
         passed = np.searchsorted(self.places, depths)
-        return np.maximum(envelope[passed], passed / np.maximum(passed + depths, 1))
+        reached: Floats = passed / np.maximum(passed + depths, 1)
+        return np.maximum(envelope[passed], reached, out=reached)
 
 
 @kernel
@@ -93,11 +94,11 @@ def stratify(conserved: list[Mask], studies_measured: Ints) -> Ints:
     rarest first, and then twice at the median number of studies. A split that would leave too few
     on one side is not made.
     """
-    strata = [np.arange(len(studies_measured))]
+    strata: list[Ints] = [np.arange(len(studies_measured))]
     species = np.sum(conserved, axis=0)
     breadths = [species >= count for count in range(len(conserved), 0, -1)]
     for test in [*breadths, *sorted(conserved, key=np.count_nonzero), None, None]:
-        parts = []
+        parts: list[Ints] = []
         for genes in strata:
             counts = studies_measured[genes]
             above = _above_median(counts) if test is None else test[genes]

@@ -26,7 +26,7 @@ class Evidence:
 
     source: Species
     rows: Ints
-    weights: Ints
+    weights: Floats
     species: Mapping[str, Floats]
     shuffle: float = 0
     method: ClassVar[str]

@@ -53,7 +53,7 @@ def _of_types(source: Species, wanted: tuple[str, ...]) -> Mask:
 def best_places(node: NodeList, scores: Floats, allowed: Mask, listing: Listing) -> Ints:
     """The places in the node of its best allowed genes; ties go to the lower gene row."""
     if not listing.HasField("top"):
-        places = np.flatnonzero(allowed)
+        places: Ints = np.flatnonzero(allowed)
     elif listing.top:
         places = largest(np.where(allowed, scores, np.float32(-np.inf)), listing.top)
         places = places[allowed[places]]
@@ -79,7 +79,7 @@ def describe_genes(hits: Sequence[Hit], source: Species, rows: Ints, query: Ints
         hit.description, hit.gene_type, hit.studies_measured = descriptions[row], types[row], count
         if row in in_query:
             hit.in_query = True
-    for index in np.flatnonzero(np.isin(rows, paralogs_of(source, query), kind="table")):
+    for index in np.flatnonzero(np.isin(rows, paralogs_of(source, query), kind="table")).tolist():
         related = source.paralogs.columns(rows[index]).tolist()
         hits[index].paralog_of.extend(genes.ids[row] for row in related if row in in_query)
 

@@ -46,7 +46,8 @@ def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
     q = 10 ** -merge_ratios(pairs).astype(float)
     corner = q / (1 + np.sqrt(1 - q))
     merged[:, ranking] = (q + corner**2) / 2 + q * np.log(np.sqrt(q) / corner)
-    return -np.log10(merged, dtype=np.float32)
+    merged_scores: Floats = -np.log10(merged).astype(np.float32)
+    return merged_scores
 
 
 @kernel

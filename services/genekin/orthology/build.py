@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from scipy import sparse
+from scipy.sparse import csr_array
 
 from genekin.corpus.draft import Draft
 from genekin.orthology import links as orthology
@@ -33,8 +33,8 @@ def build(draft: Draft) -> None:
         for target in everyone.values():
             if target is source:
                 continue
-            unlinked = sparse.csr_array((source.rankable, target.rankable), dtype=np.float32)
-            links = chained.get(target.name, unlinked).astype(np.float32)
+            shape = source.rankable, target.rankable
+            links: Links = chained.get(target.name, csr_array(shape, dtype=np.float32))
             links.sort_indices()
             measured = links[:, : target.measured]
             folder.write_sparse(f"links.{target.name}", links)

@@ -9,7 +9,7 @@ from genekin.orthology import measured_links, query_names
 from genekin.orthology.identify import identify
 from genekin.rpc.arrays import pack, unpack
 from genekin.v1 import orthology_pb2 as pb
-from genekin.v1.common_pb2 import GeneRows, Query
+from genekin.v1.common_pb2 import GeneRows, Query, UnusedGene
 from genekin.v1.identify_pb2 import IdentifyResponse, ProteinsRequest
 from genekin.v1.partners_pb2 import Links, LinksRequest
 
@@ -20,7 +20,9 @@ class OrthologyService:
 
     def warm(self) -> None:
         for species in self.corpus.species.values():
-            query_names.describe(species, {}, Query(unused=[{"input": "?", "reason": "unknown"}]))
+            query_names.describe(
+                species, {}, Query(unused=[UnusedGene(input="?", reason="unknown")])
+            )
             species.names.match("")
 
     def ResolveNames(self, request: pb.NamesRequest) -> pb.ResolvedNames:

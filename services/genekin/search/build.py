@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.factorisation import centred, leading_factors, row_lengths
@@ -20,7 +19,6 @@ _RIDGE = 3
 _RANKED_AT_ONCE = 2**25
 
 
-@threadpool_limits.wrap(limits=1)
 def build(draft: Draft) -> None:
     for species in draft.corpus.expressed:
         draft.progress(f"Factorising {species.name}")

@@ -46,5 +46,5 @@ def study_features(deviations: Floats, medians: Floats | None) -> Floats:
 
 
 def _standard_ranks(values: Floats) -> Floats:
-    ranks = ascending_ranks(values[None])[0]
+    ranks: Floats = ascending_ranks(values[None])[0]
     return (ranks - np.float32((len(ranks) + 1) / 2)) * np.float32(12**0.5 / len(ranks))

@@ -46,10 +46,9 @@ def rank_codes(values: Floats) -> Ints:
 def score(tiles: Ints, genes: int, rows: Ints, signs: Ints, usable: Mask) -> Floats:
     """Score each gene on the informative samples of each fit: fits by genes."""
     means, strengths = _sample_scores(tiles, rows, signs, usable)
-    means = _as_integers(means)
     cutoffs = _cutoffs(tiles.shape[1])
     segments, samples, weights, norms = _schedule(
-        means, strengths, np.argsort(-strengths, axis=1), cutoffs
+        _as_integers(means), strengths, np.argsort(-strengths, axis=1), cutoffs
     )
     sums = np.empty((len(signs), len(cutoffs), len(tiles) * TILE), np.int32)
     in_parallel(

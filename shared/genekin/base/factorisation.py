@@ -1,7 +1,6 @@
 """Principal factors and whitening of genes-by-features matrices.
 
-Build steps hold BLAS to one thread, because its threads spin while they wait and crawl on a busy
-or CPU-limited machine. The large products are spread over the kernel threads here instead.
+A build holds BLAS to one thread, so the large products are spread over the kernel threads here.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,7 +20,8 @@ _GRAIN = 256
 
 
 def centred(features: Floats) -> Floats:
-    return features - features.mean(axis=0, dtype=np.float64).astype(np.float32)
+    means: Floats = features.mean(axis=0, dtype=np.float64).astype(np.float32)
+    return features - means
 
 
 def unit_rows(features: Floats) -> Floats:

@@ -66,8 +66,8 @@ def _radix_ranks(bits: Ints) -> Floats:
                     starts[digit, np.uint64(key >> 11 * digit & _DIGITS - 1)] += 1
         for digit in range(3):
             start, below = starts[digit], 0
-            for value in range(_DIGITS):
-                start[value], below = below, below + start[value]
+            for i in range(_DIGITS):
+                start[i], below = below, below + start[i]
             for i in range(count):
                 bucket = np.uint64(entries[i] >> 31 + 11 * digit & _DIGITS - 1)
                 spare[np.uint32(start[bucket])] = entries[i]

@@ -12,6 +12,7 @@ from genekin.base.errors import choose
 from genekin.v1.explain_pb2 import ExplainResponse
 from genekin.v1.ranking_pb2 import (
     BatchResponse,
+    Confidence,
     EvaluateResponse,
     Hit,
     Node,
@@ -89,10 +90,9 @@ def batch_table(results: Iterable[SetRanking], *, details: bool = False) -> Tabl
         )
         return Table(["set", *_HIT_COLUMNS[:4]], rows)
     fields = [Hit.DESCRIPTOR.fields_by_name[name] for name in _HIT_COLUMNS]
-    p_value = [SetRanking.DESCRIPTOR.fields_by_name["confidence"]]
-    p_value.append(p_value[0].message_type.fields_by_name["p_value"])
+    p_value = [Confidence.DESCRIPTOR.fields_by_name["p_value"]]
     detailed = (
-        (result.set, *(_cell(hit, [field]) for field in fields), _cell(result, p_value))
+        (result.set, *(_cell(hit, [field]) for field in fields), _cell(result.confidence, p_value))
         for result in results
         for hit in result.hits
     )
