@@ -61,11 +61,11 @@ def test_a_workbook_with_two_gene_columns_asks_which(page, site):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content) as book:
         sheet = book.add_worksheet()
-        sheet.write_column(0, 0, ["bait", *PROTEASOME[:4]])
-        sheet.write_column(0, 1, ["prey", *PROTEASOME[4:]])
+        sheet.write_column(0, 0, ["gene", *PROTEASOME[:4]])
+        sheet.write_column(0, 1, ["symbol", *PROTEASOME[4:]])
     page.goto(site)
     upload(page, "pairs.xlsx", content.getvalue())
-    press(page, "prey")
+    press(page, "symbol")
     expect(page.get_by_role("textbox", name="Your genes")).to_have_value("\n".join(PROTEASOME[4:]))
 
 

@@ -4,24 +4,23 @@ import gzip
 import io
 import re
 import zipfile
-from importlib.resources import files
 
 import polars as pl
 import pytest
 from playwright.sync_api import expect
 
 from genekin.builder.build import build_corpus
+from genekin.embedded.locate import EXAMPLE
 from tests.web.browser import serving
-from tests.web.steps import NUCLEOLUS, download, open_report, open_search, open_tab
+from tests.web.steps import download, open_report, open_search, open_tab
 
-QUERY = "</script><i>q</i>"
-HIT = "<b>x</b>"
-FORMULA = "=1+1"
+# Every symbol, sample, motif and GO term starts with one of these.
+SYMBOL = "=</script><b>"
+SAMPLE = "<a>"
+MOTIF = "<i>"
+TERM = "<u>&amp;"
 STUDY = "=2+2<b>study"
-SAMPLE = "<a>sample</a>"
-MOTIF = "<b>motif</b>"
-TERM = "<i>term</i>&amp;"
-GENES = [QUERY, *NUCLEOLUS[1:]]
+GENES = [SYMBOL + name for name in ("NOP1", "UTP4", "UTP13", "RRP5", "BRX1", "ENP1")]
 
 MANIFEST = f"""
 name = "<i>corpus"
@@ -33,29 +32,27 @@ go = "go.tsv"
 descriptions = "descriptions.tsv"
 promoters = "promoters.fa"
 motifs = "motifs.jaspar"
-studies = [{{ path = "stress.tsv", name = "{STUDY}", title = "{HIT}", tags = ["{HIT}"] }}]
+studies = [{{ path = "stress.tsv", name = "{STUDY}", title = "{SYMBOL}", tags = ["{SYMBOL}"] }}]
 """
 
-# By file: where it is in the example, and what is renamed in it.
+# By file: where it is in the example, and a pattern after which to put some text.
 FILES = {
-    "genes.tsv": ("genes/yeast.tsv", {"NOP1": QUERY, "RPF2": HIT, "RRP9": FORMULA}),
-    "stress.tsv": ("expression/yeast/gasch2000_stress.tsv", {"cond20": SAMPLE}),
-    "motifs.jaspar": ("motifs/fungi.jaspar", {"TOD6": MOTIF}),
-    "go.obo": ("go/go.obo", {"ribosome biogenesis": TERM}),
-    "go.tsv": ("go/yeast.tsv", {}),
-    "descriptions.tsv": ("literature/yeast_descriptions.tsv", {}),
-    "promoters.fa": ("promoters/yeast.fa", {}),
+    "genes.tsv": ("genes/yeast.tsv", r"^Y\S+\t(?=\S)", SYMBOL),
+    "stress.tsv": ("expression/yeast/gasch2000_stress.tsv", r"\t(?=cond)", SAMPLE),
+    "motifs.jaspar": ("motifs/fungi.jaspar", r"^>\S+\s", MOTIF),
+    "go.obo": ("go/go.obo", r"^name: ", TERM),
+    "go.tsv": ("go/yeast.tsv", "^", ""),
+    "descriptions.tsv": ("literature/yeast_descriptions.tsv", "^", ""),
+    "promoters.fa": ("promoters/yeast.fa", "^", ""),
 }
 
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("markup")
-    for name, (source, renamed) in FILES.items():
-        packed = files("genekin.embedded").joinpath("example", f"{source}.gz").read_bytes()
-        text = gzip.decompress(packed).decode()
-        for old, new in renamed.items():
-            text = re.sub(rf"\b{old}\b", new, text)
+    for name, (source, before, inserted) in FILES.items():
+        packed = (EXAMPLE / f"{source}.gz").read_bytes()
+        text = re.sub(f"(?m){before}", rf"\g<0>{inserted}", gzip.decompress(packed).decode())
         (folder / name).write_text(text, "utf-8")
     (folder / "corpus.toml").write_text(MANIFEST)
     build_corpus(folder / "corpus.toml", folder / "built", print)
@@ -64,15 +61,19 @@ def corpus(tmp_path_factory):
 
 def check_result(page):
     """Markup that had been read as such would be missing from the text."""
-    expect(page.get_by_role("heading", level=1)).to_contain_text(QUERY)
+    expect(page.get_by_role("heading", level=1)).to_contain_text(GENES[0])
     in_tables = {
-        "Hits": [HIT, FORMULA],
+        "Hits": [SYMBOL],
         "Why": [STUDY],
         "GO terms": [TERM],
         "Motifs": [MOTIF],
-        "Methods": [QUERY, "<i>corpus"],
+        "Methods": [GENES[0], "<i>corpus"],
     }
-    in_charts = {"Why": [QUERY, HIT, SAMPLE, STUDY], "Literature": [HIT], "Motifs": [MOTIF, HIT]}
+    in_charts = {
+        "Why": [GENES[0], SAMPLE, STUDY],
+        "Literature": [SYMBOL],
+        "Motifs": [MOTIF, SYMBOL],
+    }
     for tab in in_charts | in_tables:
         panel = open_tab(page, tab)
         for name in in_tables.get(tab, []):
@@ -82,9 +83,9 @@ def check_result(page):
 
     open_tab(page, "Hits")
     for name in ("hits.tsv", "hits.csv"):
-        assert f"'{FORMULA}" in download(page, name).decode()
+        assert download(page, name).decode().count(f"'{SYMBOL}") >= 100
     workbook = download(page, "hits.xlsx")
-    assert {HIT, FORMULA} <= set(pl.read_excel(workbook)["symbol"])
+    assert pl.read_excel(workbook)["symbol"].str.starts_with(SYMBOL).sum() == 100
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
 
 
@@ -102,7 +103,7 @@ def test_on_the_page(page, corpus):
         check_result(page)
 
         page.get_by_role("link", name="Edit search").click()
-        page.get_by_role("textbox", name="Your genes").fill("NOP56\n<u>unknown</u>")
+        page.get_by_role("textbox", name="Your genes").fill("YDL014W\n<u>unknown</u>")
         expect(page.locator(".problems")).to_contain_text("<u>unknown</u>")
         page.get_by_role("link", name="Corpus", exact=True).click()
         expect(page.get_by_role("region", name="Studies")).to_contain_text(STUDY)

@@ -24,7 +24,9 @@ def test_a_node_of_the_tree_shows_its_own_list_and_curve(page, site, kin):
     open_search(page, site, PROTEASOME, "species=human")
     page.get_by_role("button", name="yeast: precision").click()
     expect_hits(page, kin.search(PROTEASOME, node="yeast"))
-    expect(page.get_by_role("img", name="Precision against recall at yeast")).to_contain_text("%")
+    curve = page.get_by_role("img", name="Precision against recall at yeast")
+    curve.scroll_into_view_if_needed()
+    expect(curve).to_contain_text("%")
 
     page.get_by_label("List yeast genes").click()
     expect_hits(page, kin.search(PROTEASOME, node="yeast", own_genes=True))
@@ -49,12 +51,12 @@ def test_a_long_list_is_paged_sorted_and_filtered_as_a_whole(page, site, kin):
 
 
 def test_paralogs_are_marked_and_can_be_hidden(page, site, kin):
-    genes = ["MCM2", "MCM3", "PCNA", "FEN1", "RFC4"]
-    open_search(page, site, genes, "species=human")
+    genes = [*NUCLEOLUS, "DBP2"]
+    open_search(page, site, genes)
     marks = page.get_by_text("paralog", exact=True)
     expect(marks.first).to_be_visible()
     page.get_by_label("Hide paralogs").click()
-    expect_hits(page, kin.search(genes, hide_paralogs=True))
+    expect_hits(page, kin.search(genes, species="yeast", hide_paralogs=True))
     expect(marks).to_have_count(0)
 
 

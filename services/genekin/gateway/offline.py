@@ -14,28 +14,21 @@ import orjson
 from genekin.gateway.assets import EMPTY_STYLE, STATIC, plotly_script
 
 _ENTRY = "report.js"
-_PLOTLY = "plotly.min.js"
 _STYLES = ("base.css", "result.css")
 _IMPORT = re.compile(r'(?<=from )"(\.[^"]+)"|(?<=import\()"(\.[^"]+)"')
-
-# Stands in for Plotly, and unpacks it. Compressed, it leaves the file small enough to mail.
-_UNPACK = Template("""
-const packed = await fetch("data:application/gzip;base64,$packed");
-const script = await new Response(packed.body.pipeThrough(new DecompressionStream("gzip"))).text();
-await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
-""")
 
 
 def offline_page(answers: Mapping[str, object]) -> bytes:
     """`answers` is what static/report.js reads."""
-    page = Template((STATIC / "report.html").read_text("utf-8")).substitute(
+    page = Template(_read("report.html")).substitute(
         nonce=secrets.token_urlsafe(),
         empty_style=EMPTY_STYLE,
-        icon=_data_url("image/svg+xml", (STATIC / "icon.svg").read_text("utf-8")),
-        styles="".join((STATIC / "styles" / name).read_text("utf-8") for name in _STYLES),
+        icon=_data_url("image/svg+xml", _read("icon.svg")),
+        styles="".join(_read(f"styles/{name}") for name in _STYLES),
         modules=_script_json({"imports": _modules()}),
         entry=_ENTRY,
         answers=_script_json(answers),
+        plotly=base64.b64encode(gzip.compress(plotly_script(), compresslevel=6)).decode(),
     )
     return page.encode()
 
@@ -45,8 +38,7 @@ def _modules() -> dict[str, str]:
 
     A data URL cannot resolve "./x.js", so each import is renamed to its path under static/.
     """
-    packed = base64.b64encode(gzip.compress(plotly_script(), compresslevel=6)).decode()
-    sources = {_PLOTLY: _UNPACK.substitute(packed=packed)}
+    sources = {"plotly.min.js": _read("packed-plotly.js")}
 
     def add(path: str) -> str:
         def renamed(found: re.Match[str]) -> str:
@@ -55,11 +47,15 @@ def _modules() -> dict[str, str]:
 
         if path not in sources:
             sources[path] = ""
-            sources[path] = _IMPORT.sub(renamed, (STATIC / path).read_text("utf-8"))
+            sources[path] = _IMPORT.sub(renamed, _read(path))
         return path
 
     add(_ENTRY)
     return {path: _data_url("text/javascript", source) for path, source in sources.items()}
+
+
+def _read(path: str) -> str:
+    return (STATIC / path).read_text("utf-8")
 
 
 def _data_url(media_type: str, text: str) -> str:

@@ -98,6 +98,7 @@ export function corpusPage(corpus) {
         { title: "What the build merged, inferred or left out" },
         h(
           "details",
+          { open: notes.length <= 10 },
           h("summary", count(notes.length, "note")),
           h(
             "ul.notes",

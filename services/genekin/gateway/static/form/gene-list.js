@@ -105,7 +105,9 @@ export function geneListField({
       h("span", question),
       h(
         "span.tools",
-        columns.map((column) => button(column, () => show(() => load(choose(column))))),
+        columns.map((column) =>
+          button(columnLabel(column), () => show(() => load(choose(column)))),
+        ),
       ),
     );
 
@@ -154,6 +156,9 @@ export function geneListField({
   );
   return { element, set, refresh, names: async () => (await read()).genes };
 }
+
+const columnLabel = (column) =>
+  column === "all" ? "All of them" : column.replace(/^\d+$/, "Column $&");
 
 function base64(file) {
   if (file.size > LARGEST_FILE) {

@@ -83,7 +83,7 @@ export function motifCards(search, answer, { node }) {
     card(
       {
         title: "Factors that may regulate the hits",
-        about: `Binding motifs in the promoters of the ${node} list's hits.`,
+        about: `Binding motifs in the promoters of the top ${count(promoters.length, "hit")} of the ${node} list.`,
         tools: tableButtons(search, "motifs", { method: "motifs", table: "motifs", request }),
       },
       !significant.length &&

@@ -45,6 +45,9 @@ import { whyCards } from "./why.js";
  * @property {(changes: object) => void} change Searches again with a changed request.
  */
 
+// Further down, a list is mostly noise, which would dilute what the top hits share.
+const ANALYSED_HITS = 200;
+
 const ANALYSES = [
   { name: "enrich", title: "GO terms", cards: termsCard },
   { name: "cohesion", title: "Literature", cards: literatureCards },
@@ -107,10 +110,13 @@ function describe(source, request, result, corpus) {
 function followReport({ source, request }, signal) {
   const parts = new Map(ANALYSES.map(({ name }) => [name, Promise.withResolvers()]));
 
+  const top = request.all_hits ? ANALYSED_HITS : Math.min(request.top ?? 100, ANALYSED_HITS);
+  const analysed = { ...request, top, all_hits: false };
+
   async function follow() {
     await painted();
     signal.throwIfAborted();
-    for await (const report of source.report(request, signal)) {
+    for await (const report of source.report(analysed, signal)) {
       for (const [name, part] of parts) {
         const { detail, kind } = report.problems[name] ?? {};
         if (report[name]) part.resolve(report);

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { nameProblems, namesWith } from "../lib/problems.js";
-import { button, card, textButton, toast } from "../lib/widgets.js";
+import { button, card, textButton } from "../lib/widgets.js";
 import { count, geneName, integer } from "../lib/words.js";
 import { geneButton } from "./gene.js";
 
@@ -63,7 +63,7 @@ function replace({ request, result, change }, input, name) {
   change({ genes: edited(side(false)), down: edited(side(true)) });
 }
 
-function addForm({ source, request, change }) {
+function addForm({ request, change }) {
   const input = h("input", {
     "aria-label": "Genes to add",
     placeholder: "Add genes",
@@ -72,18 +72,9 @@ function addForm({ source, request, change }) {
     required: true,
     "data-key": "add",
   });
-  async function add(event) {
+  function add(event) {
     event.preventDefault();
-    try {
-      const { genes } = await source.call("read_gene_list", {
-        species: request.species,
-        text: input.value,
-        column: "all",
-      });
-      change({ genes: [...request.genes, ...genes] });
-    } catch (error) {
-      toast(error.message);
-    }
+    change({ genes: [...request.genes, input.value] });
   }
   return h("form.inline", { onsubmit: add }, input, h("button.button", "Add and search"));
 }

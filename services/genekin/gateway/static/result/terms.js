@@ -14,7 +14,7 @@ export const termCell = ({ id, name, namespace }) => [
 ];
 
 /** @param {import("./page.js").Search} search */
-export function termsCard(search, { terms, terms_tested, background, notes }, { node }) {
+export function termsCard(search, { terms, terms_tested, background, notes }, { node, hits }) {
   const evidence = (term) => -Math.log10(Math.max(term.q_value, 1e-300));
   const strongest = Math.max(10, ...terms.map(evidence));
   const columns = [
@@ -53,11 +53,11 @@ export function termsCard(search, { terms, terms_tested, background, notes }, { 
   return card(
     {
       title: "What the hits have in common",
-      about: `Gene Ontology terms among the hits of the ${node} list. Your own genes are not counted.`,
+      about: `Gene Ontology terms among the top ${count(hits.length, "hit")} of the ${node} list. Your own genes are not counted.`,
       tools: tableButtons(search, "go-terms", {
         method: "enrich",
         table: "terms",
-        request: { hits_of: search.request },
+        request: { hits_of: { ...search.request, top: hits.length, all_hits: false } },
       }),
     },
     terms[0]?.q_value > SIGNIFICANT &&
