@@ -31,7 +31,7 @@ def background_of(bases: Ints) -> Floats:
     """Base frequencies over both strands, so that a site scores the same on either."""
     counts = np.array([np.count_nonzero(bases == base) for base in range(4)]) + 1
     gc = float(np.clip((counts[1] + counts[2]) / counts.sum(), 0.1, 0.9))
-    return np.array([1 - gc, gc, gc, 1 - gc]) / 2
+    return np.array([0.5 - gc / 2, gc / 2, gc / 2, 0.5 - gc / 2])
 
 
 def log_odds(counts: Floats, background: Floats) -> Ints:

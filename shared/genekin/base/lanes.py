@@ -115,9 +115,9 @@ def load_floats(builder: Any, array: Any, offset: Any) -> Any:
 @_operation(_TERMS)
 def zip_terms(builder: Any, array: Any, first: Any, second: Any) -> Any:
     """LANES elements from each of two offsets, alternating."""
-    halves = (_load(builder, array, offset, LANES) for offset in (first, second))
+    even, odd = (_load(builder, array, offset, LANES) for offset in (first, second))
     pairs = (lane + half for lane in range(LANES) for half in (0, LANES))
-    return builder.sext(_pick(builder, *halves, pairs), _TERMS.llvm)
+    return builder.sext(_pick(builder, even, odd, pairs), _TERMS.llvm)
 
 
 @_operation(_TERMS)
