@@ -22,6 +22,7 @@ from genekin.embedded.services import listen
 from genekin.embedded.wiring import embedded_backends
 from genekin.rpc.admission import Admitting
 from genekin.rpc.logs import log_as_json
+from genekin.rpc.memory import keep_freed_memory
 from genekin.rpc.settings import Settings
 
 # Threads for each group of queues. Batches have their own, and so never hold up a search.
@@ -31,6 +32,7 @@ _WORKERS = {("search", "report"): 4, ("batch",): 1}
 def serve(settings: Settings, state: Path, say: Progress) -> None:
     """`state` is the folder that keeps jobs across restarts."""
     log_as_json("serve", settings.log_level)
+    keep_freed_memory()
     state.mkdir(mode=0o700, parents=True, exist_ok=True)
     serve_http(settings, partial(_everything, settings, state, say))
 

@@ -16,6 +16,7 @@ from genekin.corpus.corpus import Corpus
 from genekin.embedded.locate import locate_corpus
 from genekin.embedded.wiring import SERVICERS, servicer
 from genekin.rpc.logs import log_as_json
+from genekin.rpc.memory import keep_freed_memory
 from genekin.rpc.metrics import serve_metrics
 from genekin.rpc.server import Server
 from genekin.rpc.settings import Settings
@@ -34,6 +35,7 @@ def run_service(name: str, settings: Settings) -> None:
     }
     name = choose("service", name, runners)
     log_as_json(f"search-{settings.species}" if name == "search" else name, settings.log_level)
+    keep_freed_memory()
     runners[name](settings)
 
 
