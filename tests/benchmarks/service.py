@@ -28,13 +28,15 @@ CLIENTS = 32
 class Queries:
     """The file's sets, each time with another gene left out and one from another set put in."""
 
-    def __init__(self, path):
+    def __init__(self, path, method):
+        self._method = method
         self._sets = [list(genes) for _, genes in read_gmt(path)]
         self._rng = random.Random(0)
 
     def __call__(self):
         own, other = self._rng.sample(self._sets, 2)
-        return {"genes": [*self._rng.sample(own, len(own) - 1), self._rng.choice(other)]}
+        genes = [*self._rng.sample(own, len(own) - 1), self._rng.choice(other)]
+        return {"genes": genes, "method": self._method}
 
 
 def cpu_seconds(server):
@@ -104,9 +106,11 @@ def main():
     parser.add_argument("queries", type=Path)
     parser.add_argument("baseline", type=Path)
     parser.add_argument("--seconds", type=float, default=60, help="of load, for each wiring")
+    parser.add_argument("--method", default="network")
     parser.add_argument("--only", choices=["serve", "stack"])
     options = parser.parse_args()
-    query, corpus, sound = Queries(options.queries), options.corpus.resolve(), True
+    query = Queries(options.queries, options.method)
+    corpus, sound = options.corpus.resolve(), True
     with scratch_folder() as folder:
         wirings = {"serve": running_serve(corpus, folder), "stack": running_stack(corpus)}
         for name in [options.only] if options.only else wirings:

@@ -54,13 +54,9 @@ def _everything(
         coordinator = CoordinatorService(backends, jobs)
         server = listen("coordinator", coordinator, settings)
         say("Warming up")
-        singles: list[Any] = [
-            backends.orthology,
-            backends.merge,
-            backends.annotation,
-            backends.tfbs,
-        ]
-        for servicer in (*singles, *backends.search.values()):
+        servicers: list[Any] = [backends.orthology, backends.merge, *backends.search.values()]
+        servicers += [backends.annotation, backends.tfbs]
+        for servicer in servicers:
             servicer.warm()
         runner = job_runner(backends, store, broker)
 
