@@ -113,5 +113,5 @@ def _plain(axes: Axes) -> Axes:
     return axes
 
 
-def _percent(share: float, _tick: int) -> str:
+def _percent(share: float, _tick: float) -> str:
     return f"{100 * share:g}%"

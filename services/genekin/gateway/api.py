@@ -15,6 +15,8 @@ from genekin.formats.proto_json import from_json, to_json
 from genekin.gateway.downloads import download
 from genekin.gateway.routes import FORMATS, Route
 
+_READ_BYTES = 8 * REQUEST_BYTES
+
 
 def answer(coordinator: Any, route: Route, /, **path: str) -> Response:
     _refuse_unknown_parameters(route)
@@ -48,14 +50,18 @@ def _refuse_unknown_parameters(route: Route) -> None:
 
 
 def _body() -> bytes:
-    # One byte more than the limit, since a chunked body has no length to check beforehand.
-    too_long = (request.content_length or 0) > REQUEST_BYTES
-    request.max_content_length = REQUEST_BYTES + 1
-    if too_long or len(body := request.get_data(cache=False)) > REQUEST_BYTES:
+    # Many clients send the whole body before they read, and would see a broken pipe in place of
+    # the refusal. So a body that is too long is still read, up to a point, but not kept.
+    body, length = bytearray(), 0
+    while length <= _READ_BYTES and (chunk := request.stream.read(2**16)):
+        length += len(chunk)
+        if length <= REQUEST_BYTES:
+            body += chunk
+    if length > REQUEST_BYTES:
         raise RequestEntityTooLarge(
             f"The request is past the limit of {REQUEST_BYTES // 2**20} MB. Send it in parts."
         )
-    return body
+    return bytes(body)
 
 
 def _url_as_json(route: Route, path: dict[str, str]) -> bytes:
