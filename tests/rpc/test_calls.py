@@ -42,7 +42,8 @@ def serve(cleanup):
     def start(score=lambda request: Scores(species="yes"), *, ready=True, limit=2**30, **settings):
         settings = Settings(**{"grpc_port": 0} | settings)
         service = DESCRIPTOR.services_by_name["Search"]
-        server = Server(service, SimpleNamespace(Score=score), settings, request_bytes=limit)
+        servicer = SimpleNamespace(**dict.fromkeys(service.methods_by_name, score))
+        server = Server(service, servicer, settings, request_bytes=limit)
         cleanup.callback(server.drain)
         if ready:
             server.open()
