@@ -13,8 +13,15 @@ from statistics import median
 from genekin.formats.gmt import read_gmt
 from tests.web.browser import DESKTOP, chromium, serving
 
-REPEATS = 5
+REPEATS = 3
 LONG_LIST = 2000
+SEARCHES = {
+    "1 gene": (1, 100, False),
+    "30 genes": (30, 100, False),
+    "30 genes, just pasted": (30, 100, True),
+    "30 genes, top 2,000": (30, LONG_LIST, False),
+    "2,000 genes": (2000, 100, False),
+}
 
 # Does `action`, and gives the milliseconds until the frame that shows `done` has been painted.
 TIMED = """async () => {
@@ -22,7 +29,8 @@ TIMED = """async () => {
     const $ = (selector) => document.querySelector(selector);
     const start = performance.now();
     %s;
-    do await frame(); while (!(%s));
+    do await frame(); while (!(%s) && performance.now() - start < 60000);
+    if (performance.now() - start >= 60000) throw new Error(document.body.innerText);
     await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - start;
 }"""
@@ -48,12 +56,14 @@ ON_A_LONG_LIST = {
 }
 
 
-def first_search(browser, site, genes, top):
-    """A new visitor pastes and clicks at once, so reading the list is timed too."""
+def first_search(browser, site, genes, top, at_once=False):
+    """A new visitor's search. `at_once` clicks before the names are checked, which adds that."""
     page = browser.new_page(viewport=DESKTOP)
     page.goto(f"{site}#/edit?top={top}")
-    page.wait_for_selector("#genes")
-    page.evaluate("text => document.querySelector('#genes').value = text", "\n".join(genes))
+    page.locator("#genes").evaluate("(box, text) => box.value = text", "\n".join(genes))
+    if not at_once:
+        page.dispatch_event("#genes", "input")
+        page.wait_for_selector(".recognised")
     return page, page.evaluate(TIMED % ("$('.primary').click()", "$('td .gene')"))
 
 
@@ -72,17 +82,18 @@ def main():
     with serving(arguments.corpus) as site, chromium() as browser:
         first_search(browser, site, sets[-1], 100)[0].close()
         print(f"{'milliseconds':<44}{'median':>7}{'slowest':>9}")
-        for size, top in ((1, 100), (30, 100), (2000, 100), (30, LONG_LIST)):
+        for what, (size, top, at_once) in SEARCHES.items():
             times = []
             for genes in sets[:REPEATS]:
                 query = genes[:size] if size <= 30 else list(islice(names, size))
-                page, elapsed = first_search(browser, site, query, top)
+                page, elapsed = first_search(browser, site, query, top, at_once)
                 page.close()
                 times.append(elapsed)
-            show(f"click to hits: {size:,} genes, top {top:,}", times)
+            show(f"click to hits: {what}", times)
 
         page, _ = first_search(browser, site, sets[0][:30], LONG_LIST)
-        show("hits to first chart", [page.evaluate(TIMED % ("", "$('.chart .main-svg')"))])
+        first_chart = TIMED % ("$('.chart').scrollIntoView()", "$('.chart .main-svg')")
+        show("the first chart, which loads Plotly", [page.evaluate(first_chart)])
         page.wait_for_function("() => !document.querySelector('[data-pending]')")
         for what, action in ON_A_LONG_LIST.items():
             times = [page.evaluate(TIMED % (action, "true")) for _ in range(10)]

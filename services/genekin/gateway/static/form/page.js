@@ -18,7 +18,8 @@ export function formPage(corpus, request, error) {
   const menu = select(choices, request.species, { onchange: () => useSpecies(menu.value) });
   const species = () => menu.value;
   const alert = h("div", { hidden: !error }, error && failure(error));
-  let detected = "";
+  /** The last list whose species was detected, and that species. */
+  let detected = { species: "" };
 
   function useSpecies(name) {
     menu.value = name;
@@ -26,16 +27,17 @@ export function formPage(corpus, request, error) {
   }
 
   async function reviewGenes(names, setNames) {
-    const answer = await call("resolve", { species: species(), genes: names });
-    if (!species()) {
-      detected = answer.species;
-      menu.options[0].text = `${DETECT} (${detected})`;
+    const asked = species();
+    const answer = await call("resolve", { species: asked, genes: names });
+    if (!asked) {
+      detected = { names, species: answer.species };
+      menu.options[0].text = `${DETECT} (${answer.species})`;
     }
     return [recognised(answer), otherSpecies(answer, useSpecies), fixes(answer, setNames)];
   }
 
   async function reviewDown(names, setNames) {
-    const answer = await call("resolve", { species: species() || detected, genes: names });
+    const answer = await call("resolve", { species: species() || detected.species, genes: names });
     return [recognised(answer), fixes(answer, setNames)];
   }
 
@@ -72,11 +74,14 @@ export function formPage(corpus, request, error) {
     },
   });
 
+  const speciesOf = async (names) =>
+    (names === detected.names ? detected : await call("resolve", { genes: names })).species;
+
   async function searchRequest() {
     const names = await genes.names();
     if (!names.length) throw new Error("Paste at least one gene, or try an example.");
-    const [{ species: chosen }, falling, ranked] = await Promise.all([
-      species() ? { species: species() } : call("resolve", { genes: names }),
+    const [chosen, falling, ranked] = await Promise.all([
+      species() || speciesOf(names),
       down.names(),
       ranking.names(),
     ]);

@@ -46,7 +46,7 @@ export function nameProblems({ used, unused }, replace) {
         ),
         ".",
       ),
-    noted.slice(0, SHOWN).map((gene) => hint(`${gene.input}: ${gene.note}`)),
+    noted.slice(0, SHOWN).map((gene) => hint(gene.note)),
     noted.length > SHOWN &&
       hint(
         `Other genes also go by ${listed(

@@ -58,12 +58,13 @@ export function heatmapCard({ species, samples: ranked, heatmap: rows }, units, 
       },
     ],
     layout: {
-      margin: { b: 52 },
+      margin: { b: 112 },
       annotations: [...blocks.map(studyLabel), unitsLabel(units)],
-      height: 210 + 15 * rows.length,
+      height: 270 + 15 * rows.length,
       plot_bgcolor: "#d5dadf",
       xaxis: {
         ...labelledAxis(samples.map(({ sample }) => plain(shortened(sample, 30)))),
+        range: [-0.5, samples.length - 0.5],
         tickangle: -50,
         side: "top",
       },
@@ -104,7 +105,10 @@ const BELOW = {
 const studyLabel = ({ study, start, size }) => ({
   ...BELOW,
   x: start + (size - 1) / 2,
-  text: plain(shortened(study, Math.floor(2.4 * size))),
+  xanchor: "left",
+  xshift: -8,
+  textangle: 35,
+  text: plain(shortened(study, 20)),
   hovertext: plain(study),
 });
 
@@ -113,7 +117,7 @@ const unitsLabel = (units) => ({
   ...BELOW,
   xref: "paper",
   x: 0,
-  yshift: -28,
+  yshift: -88,
   text: plain(`Colour: ${units}.`),
 });
 

@@ -69,7 +69,10 @@ export function hitsCard(search) {
       }),
       source.live && lengthChoice(search),
       !source.lacksParalogs && toggle("Hide paralogs", "hide_paralogs"),
-      source.live && otherSpecies && toggle(`List ${result.node} genes`, "own_genes"),
+      source.live &&
+        otherSpecies &&
+        !request.split &&
+        toggle(`List ${result.node} genes`, "own_genes"),
     ),
     list,
   );
@@ -92,6 +95,12 @@ export function hitsTable(search, label, hits, { confidence, querySize, pageSize
   const columns = [
     { title: "Rank", kind: "number", value: (hit) => hit.rank },
     { title: "Gene", kind: "prose", value: geneName, cell: (hit) => geneCell(search, hit) },
+    source.live &&
+      hitSpecies.name === result.species && {
+        title: "Add",
+        kind: "action",
+        cell: (hit) => addButton(search, hit),
+      },
     hits.some((hit) => hit.side) && { title: "Follows", value: (hit) => hit.side },
     hits.some((hit) => hit.supporters) && {
       title: "Supported by",
@@ -100,15 +109,6 @@ export function hitsTable(search, label, hits, { confidence, querySize, pageSize
       value: (hit) => hit.supporters,
       cell: (hit) => supportCell(search, hit, querySize),
     },
-    ...corpus.species
-      .filter(({ name }) => hits.some((hit) => inSpecies(hit, name)))
-      .map(({ name }) => ({
-        title: name,
-        kind: "number",
-        help: `Rank among the genes of ${name}`,
-        value: (hit) => inSpecies(hit, name)?.rank,
-        cell: (hit) => rankCell(inSpecies(hit, name)),
-      })),
     hits.some((hit) => hit.precision != null) && {
       title: "Precision",
       kind: "number",
@@ -117,12 +117,15 @@ export function hitsTable(search, label, hits, { confidence, querySize, pageSize
       value: (hit) => hit.precision,
       cell: (hit) => percent(hit.precision),
     },
-    source.live &&
-      hitSpecies.name === result.species && {
-        title: "Add",
-        kind: "action",
-        cell: (hit) => addButton(search, hit),
-      },
+    ...corpus.species
+      .filter(({ name }) => hits.some((hit) => inSpecies(hit, name)))
+      .map(({ name }) => ({
+        title: name,
+        kind: "number tight",
+        help: `Rank among the genes of ${name}`,
+        value: (hit) => inSpecies(hit, name)?.rank,
+        cell: (hit) => rankCell(inSpecies(hit, name)),
+      })),
   ];
   const depth = readingDepth(confidence);
   const rowClass = (hit) => (hit.rank <= depth ? "worth-reading" : undefined);
@@ -156,9 +159,10 @@ const supportCell = ({ nameOf }, hit, querySize) =>
     h(
       "div.hint",
       hit.supported_by
-        .slice(0, 3)
+        .slice(0, 2)
         .map(({ gene_id }) => nameOf(gene_id))
         .join(", "),
+      hit.supporters > 2 && "…",
     ),
   ];
 

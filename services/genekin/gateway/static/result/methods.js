@@ -21,7 +21,7 @@ export function methodsCards(search) {
       {
         title: "For your paper",
         tools: [
-          button("Copy", () => copy(text, "Paragraph")),
+          button("Copy", () => copy(text, "Paragraph"), { class: "button small" }),
           saveButton("Text", "methods.txt", () => text),
         ],
       },

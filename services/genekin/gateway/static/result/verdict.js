@@ -51,9 +51,10 @@ export function confidenceFigures(confidence) {
 }
 
 function splitOffer({ source, request, result, change }) {
-  if (!source.live || !result.looks_mixed || request.split) return null;
+  const directed = request.down?.length || request.anticorrelated;
+  if (!source.live || !result.looks_mixed || request.split || directed) return null;
   return notice(
     h("span", "Your genes look like more than one group."),
-    button("Split into groups", () => change({ split: true })),
+    button("Split into groups", () => change({ split: true, refine: false, own_genes: false })),
   );
 }
