@@ -1,5 +1,7 @@
 """The `genekin` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -61,6 +63,9 @@ corpus.command()(corpus_info.info)
 
 def main() -> None:
     """Run a command. Bad input exits 2, and a service that cannot answer now exits 1."""
+    # Imports make many objects and free none: collecting them costs a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except GenekinError as error:

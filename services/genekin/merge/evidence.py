@@ -61,9 +61,11 @@ class NetworkEvidence(Evidence):
         for column in node.columns:
             _add_column(total, self.species[column.species], column.places, column.targets)
         if node.name == COMBINED:
-            _blend(
-                total, votes.cast(votes.graph_of(self.source), self.rows, self.weights), node.genes
-            )
+            cast = np.zeros_like(total)
+            votes.cast(votes.graph_of(self.source), self.rows, self.weights, node.places, cast)
+            _standardise(total, _FACTOR_WEIGHT)
+            _standardise(cast, 1)
+            total += cast
         return total if side > 0 else -total
 
 
@@ -78,12 +80,11 @@ class OrderEvidence(Evidence):
         return {name: rank_ratios(scores) for name, scores in self.species.items()}
 
     def scores(self, node: NodeList, side: int = 1) -> Floats:
-        ratios = np.full(
-            (len(node.columns), len(self.weights), len(node.genes)), np.nan, np.float32
-        )
+        ratios = np.zeros((len(node.columns), len(self.weights), len(node.genes)), np.float32)
         for into, column in zip(ratios, node.columns, strict=True):
-            _set_column(into, self._ratios[column.species], column.places, column.targets)
-        return merge_ratios(ratios if side > 0 else 1 - ratios)
+            own = self._ratios[column.species]
+            _add_column(into, own if side > 0 else 1 - own, column.places, column.targets)
+        return merge_ratios(ratios)
 
 
 METHODS: dict[str, type[Evidence]] = {
@@ -94,22 +95,13 @@ METHODS: dict[str, type[Evidence]] = {
 @kernel
 def _add_column(total: Floats, scores: Floats, places: Ints, targets: Ints) -> None:
     for fit in range(len(total)):
+        into, source = total[fit], scores[fit]
         for i in range(len(places)):
-            total[fit, places[i]] += scores[fit, targets[i]]
+            into[places[i]] += source[targets[i]]
 
 
-@kernel
-def _set_column(into: Floats, ratios: Floats, places: Ints, targets: Ints) -> None:
-    for fit in range(len(into)):
-        for i in range(len(places)):
-            into[fit, places[i]] = ratios[fit, targets[i]]
-
-
-def _blend(factors: Floats, votes: Floats, genes: Ints) -> None:
-    """Add the votes to the summed factors, each over its spread; a term with none adds 0."""
-    votes = votes.take(genes, axis=1)
-    for term, weight in ((factors, _FACTOR_WEIGHT), (votes, 1)):
-        for row in term:
-            spread = np.sqrt(max(np.einsum("i,i", row, row) / len(row) - row.mean() ** 2, 0))
-            row *= np.float32(weight / spread if spread > 1e-20 else 0)
-    factors += votes
+def _standardise(scores: Floats, spread: float) -> None:
+    """Scale each row to this standard deviation; a row with no spread becomes 0."""
+    means = np.einsum("ij->i", scores) / scores.shape[1]
+    variances = np.einsum("ij,ij->i", scores, scores) / scores.shape[1] - means**2
+    scores *= np.where(variances > 0, spread / np.sqrt(np.maximum(variances, 1e-30)), 0)[:, None]

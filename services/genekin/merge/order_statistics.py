@@ -26,7 +26,7 @@ def rank_ratios(scores: Floats) -> Floats:
 
 
 def merge_ratios(ratios: Floats) -> Floats:
-    """-log10 Q over the first axis, where NaN marks a list that lacks the gene."""
+    """-log10 Q over the first axis, where 0 marks a list that lacks the gene."""
     lists = ratios.reshape(len(ratios), ratios[0].size)
     q = np.empty(lists.shape[1])
     in_parallel(lambda start, stop: _joint_order(lists, q, start, stop), len(q), grain=_GRAIN)
@@ -65,7 +65,7 @@ def _joint_order(ratios: Floats, q: Floats, start: int, stop: int) -> None:
         n = 0
         for source in range(most):
             ratio = ratios[source, gene]
-            if ratio >= 0:
+            if ratio > 0:
                 slot = n
                 while slot and r[slot - 1] > ratio:
                     r[slot] = r[slot - 1]

@@ -13,18 +13,18 @@ def graph_of(source: Species) -> SparseRows:
 
 
 @kernel
-def cast(graph: SparseRows, rows: Ints, weights: Floats) -> Floats:
-    """The weighted sum of the graph's `rows` for each fit: fits by rankable genes."""
-    votes = np.zeros((len(weights), len(graph.indptr) - 1), np.float32)
+def cast(graph: SparseRows, rows: Ints, weights: Floats, places: Ints, votes: Floats) -> None:
+    """Add each fit's weighted sum of the graph's `rows` to `votes`, at the genes' `places`."""
     for gene, row in enumerate(rows):
         neighbours = graph.indices[graph.indptr[row] : graph.indptr[row + 1]]
         strengths = graph.data[graph.indptr[row] : graph.indptr[row + 1]]
         for fit in range(len(weights)):
-            weight = weights[fit, gene]
+            into, weight = votes[fit], weights[fit, gene]
             if weight != 0:
                 for edge in range(len(neighbours)):
-                    votes[fit, np.uint32(neighbours[edge])] += weight * strengths[edge]
-    return votes
+                    place = places[np.uint32(neighbours[edge])]
+                    if place >= 0:
+                        into[np.uint32(place)] += weight * strengths[edge]
 
 
 @kernel

@@ -66,14 +66,15 @@ def _centroids(codes: Ints, scales: Floats, rows: Ints, weights: Floats) -> tupl
         for gene in range(len(rows)):
             if weights[fit, gene]:
                 scale = weights[fit, gene] * np.float64(scales[rows[gene]])
+                row = codes[rows[gene]]
                 for k in range(len(summed)):
-                    summed[k] += scale * codes[rows[gene], k]
+                    summed[k] += scale * row[k]
         step = 1e-30
         for value in summed:
-            step = max(step, abs(value) / _LARGEST_WEIGHT)
+            step = max(step, abs(value) * (1 / _LARGEST_WEIGHT))
         steps[fit] = step
         for k in range(len(summed)):
-            centroids[fit, k] = round(summed[k] / step)
+            centroids[fit, k] = np.rint(summed[k] / step)
     return centroids, steps
 
 

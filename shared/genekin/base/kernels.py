@@ -12,15 +12,32 @@ from itertools import pairwise
 from typing import ParamSpec, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise every search
+# hands its few megabytes back to the system, and the next one takes a page fault for each 4 KB.
+np.empty(30 * 2**20, np.uint8)
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Loads machine code without first setting up the compiler, a third of a command's start."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use and keep the machine code on disk."""
-    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
-    return cast("Callable[P, R]", compiler(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"})(function)
+    compiled._cache = _QuickCache(function)
+    return cast("Callable[P, R]", compiled)
 
 
 def thread_count() -> int:

@@ -6,6 +6,8 @@ from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import kernel
 
 _DIGITS = 2**11
+# As many as the fastest cache holds.
+_CACHED_SCORES = 4096
 
 
 @kernel
@@ -22,9 +24,11 @@ def place_among(scores: Floats, score: float) -> float:
 
 @kernel
 def places_among(scores: Floats, of: Floats) -> Floats:
-    places = np.empty(len(of))
-    for i in range(len(of)):
-        places[i] = place_among(scores, of[i])
+    places = np.zeros(len(of))
+    for start in range(0, len(scores), _CACHED_SCORES):
+        block = scores[start : start + _CACHED_SCORES]
+        for i in range(len(of)):
+            places[i] += place_among(block, of[i])
     return places
 
 
