@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.web.browser import DESKTOP, chromium, serving
 
 # The first chart and the first report compile code, on machines that may be busy.
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

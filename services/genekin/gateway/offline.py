@@ -14,7 +14,7 @@ import orjson
 from genekin.gateway.assets import EMPTY_STYLE, STATIC, plotly_script
 
 _ENTRY = "report.js"
-_STYLES = ("base.css", "result.css")
+_STYLES = ("base.css", "controls.css", "tables.css", "result.css")
 _IMPORT = re.compile(r'(?<=from )"(\.[^"]+)"|(?<=import\()"(\.[^"]+)"')
 
 
