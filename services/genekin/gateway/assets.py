@@ -17,4 +17,5 @@ POLICY = (
 
 def plotly_script() -> bytes:
     """plotly.js, as its Python package ships it. The package itself is never imported."""
-    return distribution("plotly").locate_file("plotly/package_data/plotly.min.js").read_bytes()
+    script = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    return Path(str(script)).read_bytes()

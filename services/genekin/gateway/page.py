@@ -19,7 +19,7 @@ def index() -> Response:
 
 @page.get("/static/plotly.min.js")
 def plotly() -> Response:
-    compress = "gzip" in request.accept_encodings
+    compress = request.accept_encodings.quality("gzip") > 0
     response = Response(_plotly_bytes(compress), mimetype="text/javascript")
     if compress:
         response.content_encoding = "gzip"
