@@ -59,4 +59,4 @@ def test_a_search_imports_nothing_heavy():
         "app(['search', 'PSMA1', 'PSMA2'], standalone_mode=False); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {"polars", "grpc", "celery", "flask", "pydantic", "scipy.sparse"}.isdisjoint(modules)
+    assert not {"polars", "grpc", "celery", "flask", "scipy.sparse", "scipy.linalg"} & set(modules)

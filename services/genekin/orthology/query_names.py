@@ -80,7 +80,7 @@ def describe(species: Species, used: dict[int, tuple[str, Match]], query: Query)
         )
         if match.others:
             others = ", ".join(unique_name(species, other) for other in match.others[:5])
-            gene.note = f"{name} is read as {symbols[row]} ({ids[row]}); it can also mean {others}."
+            gene.note = f"{name} is read as the gene {ids[row]}; it is also a name of {others}."
     for unknown in islice((gene for gene in query.unused if gene.reason == "unknown"), _SUGGESTED):
         unknown.candidates.extend(near_matches(species, unknown.input))
 

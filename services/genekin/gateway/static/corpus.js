@@ -67,6 +67,11 @@ const STUDY_COLUMNS = [
   },
 ];
 
+const SOURCE_COLUMNS = [
+  { title: "File", kind: "prose", value: (source) => source.path },
+  { title: "SHA-256, first 16 digits", value: (source) => source.sha256.slice(0, 16) },
+];
+
 export function corpusPage(corpus) {
   const { species } = corpus;
   const studies = species.flatMap(({ name, studies }) =>
@@ -93,6 +98,7 @@ export function corpusPage(corpus) {
     ),
     card({ title: "Species" }, table("Species", SPECIES_COLUMNS, species)),
     card({ title: "Studies" }, table("Studies", STUDY_COLUMNS, studies)),
+    card({ title: "Source files" }, table("Source files", SOURCE_COLUMNS, corpus.sources)),
     notes.length > 0 &&
       card(
         { title: "What the build merged, inferred or left out" },
