@@ -42,6 +42,7 @@ def test_batch_as_json_is_one_response(tmp_path):
     [
         (["YAL001C", "YAL003W"], "Try --species yeast"),
         (["TP53", "--corpus", "nowhere"], "genekin corpus build"),
+        (["TP53", b"caf\xe9"], "not UTF-8"),
         (["--genes", "nowhere.txt"], "nowhere.txt"),
         (["TP53", "--out", "hits.doc"], "Unknown extension"),
     ],

@@ -118,6 +118,7 @@ def test_filters(planted):
     chosen = planted.search(QUERY, candidates=["a200", "a55", "a41", "nope"])
     assert ids(chosen.hits) == ["a55", "a200"]
     assert "nope" in chosen.notes[0]
+    assert "does not rank: a399" in planted.search(QUERY, node="b", candidates=["a399"]).notes[0]
     included = planted.search(QUERY, include_query=True, top=20).hits
     assert {hit.gene_id for hit in included if hit.in_query} == set(QUERY)
 
@@ -174,14 +175,28 @@ def test_refinement_drops_a_stray_gene_and_adds_members(planted):
     assert set(result.refinement.added) >= set(module(0)[17:])
 
 
+def test_a_refinement_that_finds_only_withheld_genes_earns_nothing(planted):
+    def scores(refine):
+        return [g.held_out_rank for g in planted.search(module(2), refine=refine).query.used]
+
+    assert scores(True) == scores(False)
+
+
+def test_groups_too_small_for_the_method_leave_the_whole_list(planted):
+    result = planted.search(module(2)[:4] + module(3)[:4], method="msgr", split=True)
+    assert [len(group.hits) for group in result.groups] == [0, 0]
+    assert len(to_frame(result)) == 100
+
+
 def test_a_mixed_query_is_split(kin):
     ribosome = [f"RPL{n}" for n in (3, 5, 10, 25, 28, 30, 32, 38, 39, "2A", "4A", "6A", "8A", "9A")]
     proteasome = [f"PRE{n}" for n in range(1, 11)] + [f"RPN{n}" for n in (1, 2, 3, 5, 6, 7)]
-    mixed = kin.search(ribosome + proteasome, species="yeast", split=True)
+    mixed = kin.search(ribosome + proteasome, species="yeast", split=True, top="all")
     symbols = {gene.gene_id: gene.symbol for gene in mixed.query.used}
     groups = [{symbols[gene] for gene in group.genes} for group in mixed.groups]
     assert groups == [set(proteasome), set(ribosome)]
     assert mixed.looks_mixed
+    assert symbols.keys().isdisjoint(hit.gene_id for group in mixed.groups for hit in group.hits)
     whole = kin.search(proteasome, species="yeast", split=True)
     assert (len(whole.groups), len(whole.outliers), whole.looks_mixed) == (1, 0, False)
 
@@ -233,6 +248,9 @@ def test_an_unreachable_species_fails_the_search_unless_allowed(planted):
         ({"top": 0}, "top must be at least 1"),
         ({"genes": ["a1"], "method": "msgr"}, "at least 5 query genes"),
         ({"down": QUERY[:1]}, "both up and down: a40"),
+        ({"top": "ten"}, "whole number"),
+        ({"refine": True, "split": True}, "Choose one of"),
+        ({"coding_only": True, "gene_type": "ncRNA"}, "not both"),
         ({"study": "z"}, "Unknown study"),
         ({"candidates": ["nope"]}, "No gene of the candidates"),
         ({"coding_only": True}, "`type` column"),

@@ -4,7 +4,7 @@ import zipfile
 import polars as pl
 import pytest
 
-from genekin.formats.results import Table, table_of, write_table
+from genekin.formats.results import Table, table_of, write_page, write_table
 from genekin.v1.ranking_pb2 import SearchResponse
 
 FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "{=1+1}"]
@@ -26,6 +26,12 @@ def test_a_workbook_keeps_text_as_it_is():
     workbook = written(Table(["name", "n"], [[text, 1] for text in FORMULAS]), "xlsx")
     assert pl.read_excel(workbook)["name"].to_list() == FORMULAS
     assert b"<f" not in zipfile.ZipFile(io.BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
+
+
+def test_a_page_keeps_markup_as_text():
+    stream = io.BytesIO()
+    write_page(Table(["<i>"], [["<b>x</b>"], [None]]), stream)
+    assert b"<th>&lt;i&gt;\n<tr><td>&lt;b&gt;x&lt;/b&gt;\n<tr><td>\n" in stream.getvalue()
 
 
 def test_hits_have_a_column_for_each_species():

@@ -24,6 +24,7 @@ GENES = {
         "FBgn2|Dl|||DL;dl",
         "FBgn3|nan|||",
         "FBgn4|na|||",
+        "FBgn5|Cat|||",
     ],
     "plant": [
         "AT5G43350|PHT1;1|||",
@@ -63,6 +64,7 @@ def named(tmp_path_factory):
             )
         ),
         ("human", "cat", "CAT"),
+        ("human", "847 1", "CAT,SILENT"),
         ("human", "TP53, CAT;KMT2C\r\n'CRAT'  MTARC2", "TP53,CAT,KMT2C,CRAT,MTARC2"),
         ("fly", "dl Dl nan na", "dl,Dl,nan,na"),
         ("plant", "PHT1;1", "PHT1;1"),
@@ -87,6 +89,8 @@ def test_names_resolve(named, species, text, symbols):
         ("human", "2024-03-02 00:00:00", "spreadsheet_date", {"MARCHF2", "MTARC2"}),
         ("human", "TP35", "unknown", {"TP53"}),
         ("human", "191170", "unknown", set()),
+        ("human", "caspase 1", "unknown", set()),
+        ("human", "1 Sep", "spreadsheet_date", set()),
         ("human", "my gene list", "unknown", set()),
     ],
 )
@@ -113,3 +117,5 @@ def test_every_name_is_accounted_for(named):
 def test_another_species_names_point_to_that_species(named):
     with pytest.raises(InputError, match=r"2 are known in fly\. Try --species fly"):
         named.search(["nan", "dl", "NOPE"])
+    with pytest.raises(InputError, match=r"Only 1 of the 4 genes is known in human, but 4 are"):
+        named.search(["nan", "dl", "na", "cat"])

@@ -55,12 +55,12 @@ class TermsRequest(_message.Message):
     SETS_FIELD_NUMBER: _builtins.int
     NAMESPACE_FIELD_NUMBER: _builtins.int
     TOP_FIELD_NUMBER: _builtins.int
-    ALL_TERMS_FIELD_NUMBER: _builtins.int
+    ALL_HITS_FIELD_NUMBER: _builtins.int
     keep_unannotated: _builtins.bool
     """Count genes that have no annotation too, as for a background that a user chose."""
     namespace: _builtins.str
     top: _builtins.int
-    all_terms: _builtins.bool
+    all_hits: _builtins.bool
     @_builtins.property
     def genes(self) -> _common_pb2.GeneRows: ...
     @_builtins.property
@@ -80,11 +80,11 @@ class TermsRequest(_message.Message):
         sets: _abc.Iterable[_common_pb2.GeneSet] | None = ...,
         namespace: _builtins.str = ...,
         top: _builtins.int | None = ...,
-        all_terms: _builtins.bool = ...,
+        all_hits: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_top", b"_top", "background", b"background", "genes", b"genes", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_top", b"_top", "all_terms", b"all_terms", "background", b"background", "genes", b"genes", "keep_unannotated", b"keep_unannotated", "namespace", b"namespace", "sets", b"sets", "top", b"top"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_top", b"_top", "all_hits", b"all_hits", "background", b"background", "genes", b"genes", "keep_unannotated", b"keep_unannotated", "namespace", b"namespace", "sets", b"sets", "top", b"top"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__top: _TypeAlias = _typing.Literal["top"]  # noqa: Y015
     _WhichOneofArgType__top: _TypeAlias = _typing.Literal["_top", b"_top"]  # noqa: Y015
@@ -180,7 +180,7 @@ class EnrichRequest(_message.Message):
     SETS_FIELD_NUMBER: _builtins.int
     NAMESPACE_FIELD_NUMBER: _builtins.int
     TOP_FIELD_NUMBER: _builtins.int
-    ALL_TERMS_FIELD_NUMBER: _builtins.int
+    ALL_HITS_FIELD_NUMBER: _builtins.int
     HITS_OF_FIELD_NUMBER: _builtins.int
     species: _builtins.str
     """Default: the corpus' first species."""
@@ -188,7 +188,7 @@ class EnrichRequest(_message.Message):
     """biological_process, molecular_function or cellular_component. Default: all."""
     top: _builtins.int
     """How many terms. Default: all with a q-value up to 0.05, and at least 20."""
-    all_terms: _builtins.bool
+    all_hits: _builtins.bool
     """Every term that has a gene of the list."""
     @_builtins.property
     def genes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -215,12 +215,12 @@ class EnrichRequest(_message.Message):
         sets: _abc.Iterable[_common_pb2.GeneSet] | None = ...,
         namespace: _builtins.str = ...,
         top: _builtins.int | None = ...,
-        all_terms: _builtins.bool = ...,
+        all_hits: _builtins.bool = ...,
         hits_of: _ranking_pb2.SearchRequest | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_top", b"_top", "hits_of", b"hits_of", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_top", b"_top", "all_terms", b"all_terms", "background", b"background", "genes", b"genes", "hits_of", b"hits_of", "namespace", b"namespace", "sets", b"sets", "species", b"species", "top", b"top"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_top", b"_top", "all_hits", b"all_hits", "background", b"background", "genes", b"genes", "hits_of", b"hits_of", "namespace", b"namespace", "sets", b"sets", "species", b"species", "top", b"top"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__top: _TypeAlias = _typing.Literal["top"]  # noqa: Y015
     _WhichOneofArgType__top: _TypeAlias = _typing.Literal["_top", b"_top"]  # noqa: Y015

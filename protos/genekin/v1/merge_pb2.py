@@ -27,7 +27,7 @@ from genekin.v1 import ranking_pb2 as genekin_dot_v1_dot_ranking__pb2
 from genekin.v1 import search_pb2 as genekin_dot_v1_dot_search__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16genekin/v1/merge.proto\x12\ngenekin.v1\x1a\x17genekin/v1/common.proto\x1a\x18genekin/v1/ranking.proto\x1a\x17genekin/v1/search.proto\"\xc3\x01\n\x04\x46its\x12\x16\n\x0e\x63orpus_version\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x1f\n\x04rows\x18\x04 \x01(\x0b\x32\x11.genekin.v1.Array\x12\"\n\x07weights\x18\x05 \x01(\x0b\x32\x11.genekin.v1.Array\x12\"\n\x06scores\x18\x06 \x03(\x0b\x32\x12.genekin.v1.Scores\x12\x19\n\x11shuffle_orthologs\x18\x07 \x01(\x01\"\xdb\x01\n\x07Listing\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\rinclude_query\x18\x03 \x01(\x08\x12\x15\n\rhide_paralogs\x18\x04 \x01(\x08\x12\x12\n\ngene_types\x18\x05 \x03(\t\x12-\n\ncandidates\x18\x06 \x01(\x0b\x32\x14.genekin.v1.GeneRowsH\x01\x88\x01\x01\x12\x16\n\x0e\x61nticorrelated\x18\x07 \x01(\x08\x12\x10\n\x08\x65ligible\x18\x08 \x01(\x08\x42\x06\n\x04_topB\r\n\x0b_candidates\"\xa3\x02\n\x0cMergeRequest\x12\x1e\n\x04\x66its\x18\x01 \x01(\x0b\x32\x10.genekin.v1.Fits\x12$\n\x07listing\x18\x02 \x01(\x0b\x32\x13.genekin.v1.Listing\x12 \n\x05query\x18\x03 \x01(\x0b\x32\x11.genekin.v1.Array\x12&\n\x0bquery_signs\x18\x04 \x01(\x0b\x32\x11.genekin.v1.Array\x12#\n\x08\x66\x61milies\x18\x05 \x01(\x0b\x32\x11.genekin.v1.Array\x12&\n\x0bwithheld_in\x18\x06 \x01(\x0b\x32\x11.genekin.v1.Array\x12*\n\x07ranking\x18\x07 \x01(\x0b\x32\x14.genekin.v1.GeneRowsH\x00\x88\x01\x01\x42\n\n\x08_ranking\"\xeb\x01\n\x06Merged\x12\x0c\n\x04node\x18\x01 \x01(\t\x12*\n\nconfidence\x18\x02 \x01(\x0b\x32\x16.genekin.v1.Confidence\x12\x1f\n\x05nodes\x18\x03 \x03(\x0b\x32\x10.genekin.v1.Node\x12\x1d\n\x04hits\x18\x04 \x03(\x0b\x32\x0f.genekin.v1.Hit\x12\x10\n\x08hit_rows\x18\x05 \x03(\x05\x12\x16\n\x0eheld_out_ranks\x18\x06 \x03(\x05\x12\x13\n\x0blooks_mixed\x18\x07 \x01(\x08\x12(\n\religible_rows\x18\x08 \x01(\x0b\x32\x11.genekin.v1.Array\"S\n\x0bRankRequest\x12\x1e\n\x04\x66its\x18\x01 \x01(\x0b\x32\x10.genekin.v1.Fits\x12$\n\x07listing\x18\x02 \x01(\x0b\x32\x13.genekin.v1.Listing\"A\n\x08Rankings\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\'\n\x07results\x18\x02 \x03(\x0b\x32\x16.genekin.v1.SetRanking\"\x18\n\x06Groups\x12\x0e\n\x06labels\x18\x01 \x03(\x05\x32\xb1\x01\n\x05Merge\x12:\n\nMergeQuery\x12\x18.genekin.v1.MergeRequest\x1a\x12.genekin.v1.Merged\x12\x39\n\x08RankFits\x12\x17.genekin.v1.RankRequest\x1a\x14.genekin.v1.Rankings\x12\x31\n\x05Split\x12\x14.genekin.v1.GeneRows\x1a\x12.genekin.v1.Groupsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16genekin/v1/merge.proto\x12\ngenekin.v1\x1a\x17genekin/v1/common.proto\x1a\x18genekin/v1/ranking.proto\x1a\x17genekin/v1/search.proto\"\xc3\x01\n\x04\x46its\x12\x16\n\x0e\x63orpus_version\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x1f\n\x04rows\x18\x04 \x01(\x0b\x32\x11.genekin.v1.Array\x12\"\n\x07weights\x18\x05 \x01(\x0b\x32\x11.genekin.v1.Array\x12\"\n\x06scores\x18\x06 \x03(\x0b\x32\x12.genekin.v1.Scores\x12\x19\n\x11shuffle_orthologs\x18\x07 \x01(\x01\"\xed\x01\n\x07Listing\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\rinclude_query\x18\x03 \x01(\x08\x12\x15\n\rhide_paralogs\x18\x04 \x01(\x08\x12\x12\n\ngene_types\x18\x05 \x03(\t\x12-\n\ncandidates\x18\x06 \x01(\x0b\x32\x14.genekin.v1.GeneRowsH\x01\x88\x01\x01\x12\x16\n\x0e\x61nticorrelated\x18\x07 \x01(\x08\x12\x10\n\x08\x65ligible\x18\x08 \x01(\x08\x12\x10\n\x08\x65xcluded\x18\t \x03(\x05\x42\x06\n\x04_topB\r\n\x0b_candidates\"\xa3\x02\n\x0cMergeRequest\x12\x1e\n\x04\x66its\x18\x01 \x01(\x0b\x32\x10.genekin.v1.Fits\x12$\n\x07listing\x18\x02 \x01(\x0b\x32\x13.genekin.v1.Listing\x12 \n\x05query\x18\x03 \x01(\x0b\x32\x11.genekin.v1.Array\x12&\n\x0bquery_signs\x18\x04 \x01(\x0b\x32\x11.genekin.v1.Array\x12#\n\x08\x66\x61milies\x18\x05 \x01(\x0b\x32\x11.genekin.v1.Array\x12&\n\x0bwithheld_in\x18\x06 \x01(\x0b\x32\x11.genekin.v1.Array\x12*\n\x07ranking\x18\x07 \x01(\x0b\x32\x14.genekin.v1.GeneRowsH\x00\x88\x01\x01\x42\n\n\x08_ranking\"\x88\x02\n\x06Merged\x12\x0c\n\x04node\x18\x01 \x01(\t\x12*\n\nconfidence\x18\x02 \x01(\x0b\x32\x16.genekin.v1.Confidence\x12\x1f\n\x05nodes\x18\x03 \x03(\x0b\x32\x10.genekin.v1.Node\x12\x1d\n\x04hits\x18\x04 \x03(\x0b\x32\x0f.genekin.v1.Hit\x12\x10\n\x08hit_rows\x18\x05 \x03(\x05\x12\x16\n\x0eheld_out_ranks\x18\x06 \x03(\x05\x12\x13\n\x0blooks_mixed\x18\x07 \x01(\x08\x12(\n\religible_rows\x18\x08 \x01(\x0b\x32\x11.genekin.v1.Array\x12\x1b\n\x13unranked_candidates\x18\t \x03(\t\"S\n\x0bRankRequest\x12\x1e\n\x04\x66its\x18\x01 \x01(\x0b\x32\x10.genekin.v1.Fits\x12$\n\x07listing\x18\x02 \x01(\x0b\x32\x13.genekin.v1.Listing\"A\n\x08Rankings\x12\x0c\n\x04node\x18\x01 \x01(\t\x12\'\n\x07results\x18\x02 \x03(\x0b\x32\x16.genekin.v1.SetRanking\"\x18\n\x06Groups\x12\x0e\n\x06labels\x18\x01 \x03(\x05\x32\xb1\x01\n\x05Merge\x12:\n\nMergeQuery\x12\x18.genekin.v1.MergeRequest\x1a\x12.genekin.v1.Merged\x12\x39\n\x08RankFits\x12\x17.genekin.v1.RankRequest\x1a\x14.genekin.v1.Rankings\x12\x31\n\x05Split\x12\x14.genekin.v1.GeneRows\x1a\x12.genekin.v1.Groupsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,17 +37,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FITS']._serialized_start=115
   _globals['_FITS']._serialized_end=310
   _globals['_LISTING']._serialized_start=313
-  _globals['_LISTING']._serialized_end=532
-  _globals['_MERGEREQUEST']._serialized_start=535
-  _globals['_MERGEREQUEST']._serialized_end=826
-  _globals['_MERGED']._serialized_start=829
-  _globals['_MERGED']._serialized_end=1064
-  _globals['_RANKREQUEST']._serialized_start=1066
-  _globals['_RANKREQUEST']._serialized_end=1149
-  _globals['_RANKINGS']._serialized_start=1151
-  _globals['_RANKINGS']._serialized_end=1216
-  _globals['_GROUPS']._serialized_start=1218
-  _globals['_GROUPS']._serialized_end=1242
-  _globals['_MERGE']._serialized_start=1245
-  _globals['_MERGE']._serialized_end=1422
+  _globals['_LISTING']._serialized_end=550
+  _globals['_MERGEREQUEST']._serialized_start=553
+  _globals['_MERGEREQUEST']._serialized_end=844
+  _globals['_MERGED']._serialized_start=847
+  _globals['_MERGED']._serialized_end=1111
+  _globals['_RANKREQUEST']._serialized_start=1113
+  _globals['_RANKREQUEST']._serialized_end=1196
+  _globals['_RANKINGS']._serialized_start=1198
+  _globals['_RANKINGS']._serialized_end=1263
+  _globals['_GROUPS']._serialized_start=1265
+  _globals['_GROUPS']._serialized_end=1289
+  _globals['_MERGE']._serialized_start=1292
+  _globals['_MERGE']._serialized_end=1469
 # @@protoc_insertion_point(module_scope)

@@ -79,6 +79,7 @@ class Listing(_message.Message):
     CANDIDATES_FIELD_NUMBER: _builtins.int
     ANTICORRELATED_FIELD_NUMBER: _builtins.int
     ELIGIBLE_FIELD_NUMBER: _builtins.int
+    EXCLUDED_FIELD_NUMBER: _builtins.int
     node: _builtins.str
     top: _builtins.int
     """Absent: every gene."""
@@ -91,6 +92,10 @@ class Listing(_message.Message):
     def gene_types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def candidates(self) -> _common_pb2.GeneRows: ...
+    @_builtins.property
+    def excluded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Genes to leave out as if they were in the query."""
+
     def __init__(
         self,
         *,
@@ -102,10 +107,11 @@ class Listing(_message.Message):
         candidates: _common_pb2.GeneRows | None = ...,
         anticorrelated: _builtins.bool = ...,
         eligible: _builtins.bool = ...,
+        excluded: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_top", b"_top", "candidates", b"candidates", "top", b"top"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_top", b"_top", "anticorrelated", b"anticorrelated", "candidates", b"candidates", "eligible", b"eligible", "gene_types", b"gene_types", "hide_paralogs", b"hide_paralogs", "include_query", b"include_query", "node", b"node", "top", b"top"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_top", b"_top", "anticorrelated", b"anticorrelated", "candidates", b"candidates", "eligible", b"eligible", "excluded", b"excluded", "gene_types", b"gene_types", "hide_paralogs", b"hide_paralogs", "include_query", b"include_query", "node", b"node", "top", b"top"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__candidates: _TypeAlias = _typing.Literal["candidates"]  # noqa: Y015
     _WhichOneofArgType__candidates: _TypeAlias = _typing.Literal["_candidates", b"_candidates"]  # noqa: Y015
@@ -184,6 +190,7 @@ class Merged(_message.Message):
     HELD_OUT_RANKS_FIELD_NUMBER: _builtins.int
     LOOKS_MIXED_FIELD_NUMBER: _builtins.int
     ELIGIBLE_ROWS_FIELD_NUMBER: _builtins.int
+    UNRANKED_CANDIDATES_FIELD_NUMBER: _builtins.int
     node: _builtins.str
     looks_mixed: _builtins.bool
     @_builtins.property
@@ -200,6 +207,10 @@ class Merged(_message.Message):
 
     @_builtins.property
     def eligible_rows(self) -> _common_pb2.Array: ...
+    @_builtins.property
+    def unranked_candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Symbols of the candidates that the node does not rank."""
+
     def __init__(
         self,
         *,
@@ -211,10 +222,11 @@ class Merged(_message.Message):
         held_out_ranks: _abc.Iterable[_builtins.int] | None = ...,
         looks_mixed: _builtins.bool = ...,
         eligible_rows: _common_pb2.Array | None = ...,
+        unranked_candidates: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "eligible_rows", b"eligible_rows"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "eligible_rows", b"eligible_rows", "held_out_ranks", b"held_out_ranks", "hit_rows", b"hit_rows", "hits", b"hits", "looks_mixed", b"looks_mixed", "node", b"node", "nodes", b"nodes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "eligible_rows", b"eligible_rows", "held_out_ranks", b"held_out_ranks", "hit_rows", b"hit_rows", "hits", b"hits", "looks_mixed", b"looks_mixed", "node", b"node", "nodes", b"nodes", "unranked_candidates", b"unranked_candidates"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -362,7 +362,7 @@ class Hit(_message.Message):
     precision: _builtins.float
     """Cross-validated precision of the list down to this hit; comparable between searches."""
     supporters: _builtins.int
-    """How many query genes contribute to the score; `supported_by` lists the first few."""
+    """How many such query genes there are; `supported_by` lists the first few."""
     side: _builtins.str
     """In a search with a direction: up or down."""
     in_query: _builtins.bool
@@ -373,7 +373,7 @@ class Hit(_message.Message):
 
     @_builtins.property
     def supported_by(self) -> _containers.RepeatedCompositeFieldContainer[Global___Support]:
-        """The query genes that contribute most to the score (network only)."""
+        """The query genes that have the hit as a neighbour in the graph of all studies, closest first."""
 
     @_builtins.property
     def evidence(self) -> _containers.RepeatedCompositeFieldContainer[Global___Evidence]: ...

@@ -71,6 +71,9 @@ def main() -> None:
     except GenekinError as error:
         note(f"Error: {error}")
         sys.exit(1 if isinstance(error, BusyError | UnavailableError) else 2)
+    except UnicodeEncodeError as error:
+        note(f"Error: {error.object!a} is not UTF-8 text. Type it again, or give it in a file.")
+        sys.exit(2)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough; Python must not flush to it again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

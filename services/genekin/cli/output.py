@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from genekin.formats.results import Cell, Table
     from genekin.v1.common_pb2 import Query, UnusedGene
 
-FORMATS = ("table", "tsv", "csv", "json", "xlsx")
+FORMATS = ("table", "tsv", "csv", "json", "xlsx", "html")
 _REASONS = {
     "unknown": "unknown",
     "ambiguous": "ambiguous",
@@ -51,7 +51,7 @@ class Output:
 
     @classmethod
     def of(cls, format: str, path: Path | None, also: Sequence[str] = ()) -> Output:
-        """`also` names formats that the command writes itself, such as html."""
+        """`also` names formats that the command writes itself, such as bed."""
         formats = (*FORMATS, *also)
         if path and not path.parent.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
@@ -103,9 +103,12 @@ class Output:
             self.write_table(table or table_of(response), show=show)
 
     def write_table(self, table: Table, *, show: Callable[[Console], None] | None = None) -> None:
-        from genekin.formats.results import write_table
+        from genekin.formats.results import write_page, write_table
 
         with self.stream() as stream:
+            if self.format == "html":
+                write_page(table, stream)
+                return
             if self.format != "table":
                 write_table(table, self.format, stream)
                 return

@@ -82,7 +82,7 @@ def open_search(
 ) -> Iterator[OpenSearch]:
     from genekin.client.client import search_request
 
-    output = Output.of(format, out, also=["html"])
+    output = Output.of(format, out)
     on_screen = output.format == "table"
     depth = options.parse_top(top or (_ON_SCREEN if on_screen else "100"))
     with options.open_client(corpus, server) as kin:

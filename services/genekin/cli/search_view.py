@@ -21,7 +21,7 @@ def show_search(console: Console, response: SearchResponse) -> None:
         _show_hits(console, group.hits, symbols)
     if response.outliers:
         console.print(f"\nIn no group: {' '.join(symbols[gene] for gene in response.outliers)}")
-    if not response.groups:
+    if not any(group.hits for group in response.groups):
         console.print()
         _show_hits(console, response.hits, symbols)
     console.print()

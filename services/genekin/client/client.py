@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from genekin.base.errors import InputError
@@ -107,7 +108,7 @@ class Client:
         if found.columns:
             raise InputError(
                 f"These columns name different genes: {', '.join(found.columns):.500}. "
-                "Choose one with --column (`all` takes every one), or delete the others."
+                "Delete the others or, for --genes, choose with --column (`all` takes every one)."
             )
         return found
 
@@ -144,7 +145,7 @@ class Client:
             sets=gene_sets(sets),
             namespace=namespace,
             top=None if top is None or top == "all" else _depth(top)["top"],
-            all_terms=top == "all",
+            all_hits=top == "all",
             hits_of=hits_of,
         )
         return self.coordinator.Enrich(request)
@@ -361,4 +362,8 @@ def gene_sets(sets: GeneSets) -> Iterator[common_pb2.GeneSet]:
 
 
 def _depth(top: Top) -> dict[str, Any]:
-    return {"all_hits": True} if top == "all" else {"top": max(0, min(top, _LARGEST_COUNT))}
+    if top == "all":
+        return {"all_hits": True}
+    if not isinstance(top, Integral):
+        raise InputError(f'top takes a whole number or "all", not {top!r}.')
+    return {"top": max(0, min(int(top), _LARGEST_COUNT))}

@@ -22,7 +22,7 @@ def enrich(backends: Backends, request: EnrichRequest) -> EnrichResponse:
     if request.sets and request.namespace:
         raise InputError("`namespace` is for GO terms. Drop it, or drop `sets`.")
     check_sets(request.sets, limits.BATCH_SETS)
-    test = TermsRequest(sets=request.sets, namespace=request.namespace, all_terms=request.all_terms)
+    test = TermsRequest(sets=request.sets, namespace=request.namespace, all_hits=request.all_hits)
     if request.HasField("top"):
         test.top = request.top
     choose_genes = _hits if request.HasField("hits_of") else _list

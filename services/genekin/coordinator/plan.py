@@ -27,8 +27,10 @@ def plan_search(backends: Backends, request: SearchRequest) -> Plan:
     directed = request.down or request.anticorrelated
     if directed and (request.split or request.refine or request.ranking):
         raise InputError("A search with a direction cannot also split, refine or merge a ranking.")
-    if request.split and (request.refine or request.own_genes):
-        raise InputError("A split search cannot also refine or list another species' own genes.")
+    if request.split + request.refine + request.own_genes > 1:
+        raise InputError("Choose one of split, refine and own_genes.")
+    if request.coding_only and request.gene_type:
+        raise InputError("Give coding_only or gene_type, not both; protein_coding is a gene type.")
     if request.own_genes and request.node.casefold() not in map(str.casefold, backends.search):
         raise InputError(f"own_genes needs a species as the node: {', '.join(backends.search)}.")
     top_of(request)

@@ -8,8 +8,8 @@ from genekin.v1.merge_pb2 import Listing
 
 _ROUNDS = 2
 # A gene is dropped when, withheld, it falls behind this share of the list.
-_NEVER_RECOVERED = 0.5
-_MOST_ADDED = 5
+_NEVER_RECOVERED = 0.8
+_MOST_ADDED = 2
 # A hit joins the query only while the list down to it is at least this precise.
 _LEAST_PRECISION = 0.5
 
@@ -19,7 +19,11 @@ def refined_fits(searcher: Searcher, query: FoldedQuery) -> tuple[Ints, Ints]:
 
     Refining inside every fold means that the confidence comes from genes that it never saw.
     """
-    refined = [_refine(searcher, query.rows[fit != 0]) for fit in query.fits]
+    # A withheld gene that comes back as a hit must not go on to vote for itself.
+    refined = [
+        np.setdiff1d(_refine(searcher, query.rows[fit != 0]), query.rows[fit == 0])
+        for fit in query.fits
+    ]
     rows = np.unique(np.concatenate(refined)).astype(np.int32)
     return rows, np.array([np.isin(rows, members) for members in refined], np.int8)
 

@@ -50,6 +50,8 @@ def search_with_rows(
     response.node, response.looks_mixed = merged.node, merged.looks_mixed
     response.nodes.extend(merged.nodes)
     response.hits.extend(hits.hits)
+    if unranked := hits.unranked_candidates:
+        response.notes.append(f"Candidates that {merged.node} does not rank: {examples(unranked)}.")
     if merged.HasField("confidence"):
         response.confidence.CopyFrom(merged.confidence)
         ranks = dict(zip(query.rows.tolist(), merged.held_out_ranks, strict=True))
@@ -142,6 +144,7 @@ def _search_groups(
     genes = backends.gene_rows(response.species, query.rows.tolist())
     labels = np.array(backends.merge.Split(genes).labels)
     response.outliers.extend(ids[row] for row in query.rows[labels < 0].tolist())
+    listing.excluded[:] = genes.rows
     for label in range(labels.max() + 1):
         rows = query.rows[labels == label]
         group = response.groups.add(genes=[ids[row] for row in rows.tolist()])

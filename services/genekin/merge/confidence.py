@@ -41,8 +41,8 @@ class Recovery(NamedTuple):
         """The best precision that the list reaches at each depth or beyond it."""
         envelope = np.append(np.maximum.accumulate(self.precision[::-1])[::-1], 0)
         passed = np.searchsorted(self.places, depths)
-        reached: Floats = passed / np.maximum(passed + depths, 1)
-        return np.maximum(envelope[passed], reached, out=reached)
+        best: Floats = np.maximum(envelope[passed], passed / np.maximum(passed + depths, 1))
+        return best
 
 
 @kernel

@@ -33,8 +33,13 @@ def eligible(source: Species, node: NodeList, query: Ints, listing: Listing) -> 
     if listing.hide_paralogs:
         allowed[np.setdiff1d(paralogs_of(source, query), query)] = False
     if not listing.include_query:
-        allowed[query] = False
+        allowed[query] = allowed[listing.excluded[:]] = False
     return allowed.take(node.genes)
+
+
+def unranked_candidates(source: Species, node: NodeList, listing: Listing) -> list[str]:
+    rows = np.setdiff1d(listing.candidates.rows[:], node.genes).tolist()
+    return [source.genes.symbols[row] for row in rows]
 
 
 @lru_cache(maxsize=32)

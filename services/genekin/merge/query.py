@@ -6,6 +6,7 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.errors import InputError, choose
+from genekin.base.methods import LEAST_GENES
 from genekin.base.ranks import places_among
 from genekin.corpus.corpus import Corpus
 from genekin.corpus.tree import COMBINED
@@ -61,7 +62,8 @@ def merge_query(
         else:
             sides = query.sides
         _list_hits(merged, corpus, evidence, validation, scores[:, 0], sides, listing, recovery)
-    if len(query.sides) == 1 and listing.top:
+    evaluating = listing.HasField("top") and not listing.top
+    if len(query.sides) == 1 and not listing.anticorrelated and not evaluating:
         merged.looks_mixed = split.looks_mixed(votes.graph_of(query.source), query.rows)
     return merged
 
@@ -93,11 +95,13 @@ def _nodes(corpus: Corpus, evidence: Evidence) -> Iterator[tuple[NodeList, str]]
 
 def _why_empty(corpus: Corpus, evidence: Evidence, node: NodeList) -> str:
     species = corpus.species.get(node.name)
+    if node.name == COMBINED:
+        return f"no species measures {LEAST_GENES[evidence.method]} of the genes"
     if species is None:
         return "no gene is ranked under two of its children"
     if not species.measured:
         return "no expression data"
-    return "not searched: too few query genes or none of the chosen studies"
+    return "too few query genes in the studies searched"
 
 
 def _with_ranking(node: NodeList, scores: Floats, ranking: Ints) -> Floats:
@@ -140,6 +144,8 @@ def _list_hits(
     node, query, source = validation.node, validation.query, evidence.source
     scores = by_side.max(axis=0)
     allowed = hits.eligible(source, node, query.rows, listing)
+    if listing.HasField("candidates"):
+        merged.unranked_candidates.extend(hits.unranked_candidates(source, node, listing))
     if listing.eligible:
         pack(np.sort(node.genes[allowed]), merged.eligible_rows)
     best = hits.best_places(node, scores, allowed, listing)

@@ -33,8 +33,8 @@ def build(draft: Draft) -> None:
         for target in everyone.values():
             if target is source:
                 continue
-            shape = source.rankable, target.rankable
-            links: Links = chained.get(target.name, csr_array(shape, dtype=np.float32))
+            unlinked: Links = csr_array((source.rankable, target.rankable), dtype=np.float32)
+            links = chained.get(target.name, unlinked)
             links.sort_indices()
             measured = links[:, : target.measured]
             folder.write_sparse(f"links.{target.name}", links)

@@ -30,17 +30,23 @@ def _match(species: Species, name: str, level: int) -> Iterator[tuple[str, Match
         match = species.names.match(bare)
         if not bare:
             return
-    if not match.rows:
+    if not match.rows and date_suggestions(species, name) is None:
         for index, separator in enumerate(_SEPARATORS[level:], level):
             if len(parts := separator.split(name)) > 1:
                 pieces = [p for part in parts for p in _match(species, part.strip(), index + 1)]
                 # Words of which none is a gene are one unknown name, such as a title.
-                if index < 2 or any(found.rows for _, found in pieces):
+                if index < 2 or any(found.rows for _, found in _without_numerals(pieces)):
                     yield from pieces
                     return
                 break
     if name:
         yield name, match
+
+
+def _without_numerals(pieces: list[tuple[str, Match]]) -> list[tuple[str, Match]]:
+    """Beside a word, a small number is part of a name: the 9 of "caspase 9" is no Entrez id."""
+    worded = any(not name.isdecimal() for name, _ in pieces)
+    return [piece for piece in pieces if not (worded and re.fullmatch(r"\d\d?", piece[0]))]
 
 
 def resolve(

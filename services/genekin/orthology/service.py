@@ -13,6 +13,11 @@ from genekin.v1.common_pb2 import GeneRows, Query, UnusedGene
 from genekin.v1.identify_pb2 import IdentifyResponse, ProteinsRequest
 from genekin.v1.partners_pb2 import Links, LinksRequest
 
+# A list is taken for another species' when half of it, and at least a few names, are unknown here,
+# and that species knows most of it.
+_FEW_NAMES = 3
+_MOST_NAMES = 0.8
+
 
 class OrthologyService:
     def __init__(self, corpus: Corpus) -> None:
@@ -37,8 +42,10 @@ class OrthologyService:
             # One name can hold a whole list, so the count is only certain here.
             limits.check_limit(len(used), limits.QUERY_GENES, "genes in a query")
             query_names.describe(species, used, resolved.query)
-            if not used and not request.allow_none:
-                raise InputError(self._why_none(species, request, resolved.query))
+            if not request.allow_none:
+                self._check_species(species, request, resolved.query)
+                if not used:
+                    raise InputError(_why_none(species, resolved.query))
         return resolved
 
     def NameGenes(self, request: GeneRows) -> pb.NamedGenes:
@@ -100,31 +107,43 @@ class OrthologyService:
                 response.without_orthologs.append(source.genes.ids[row])
         return response
 
-    def _why_none(self, species: Species, request: pb.NamesRequest, query: Query) -> str:
-        if not query.unused:
-            return "No genes. Give at least one symbol or id."
-        count = len(query.unused)
-        subject = (
-            f"None of the {count} genes is" if count > 1 else f"{query.unused[0].input} is not"
-        )
-        if all(gene.reason == "no_evidence" for gene in query.unused):
-            return (
-                f"{subject} measured in {species.name} or through an ortholog, so there is "
-                "nothing to search with. Try other genes, or a corpus with more studies."
-            )
+    def _check_species(self, species: Species, request: pb.NamesRequest, query: Query) -> None:
+        """Refuse another species' list, even if a few of its names happen to be known here."""
+        unknown = sum(gene.reason == "unknown" for gene in query.unused)
+        if not unknown or (query.used and unknown < max(_FEW_NAMES, len(query.used))):
+            return
+        count = len(query.used) + len(query.unused)
         recognition = self.RecogniseNames(request)
-        other, known = recognition.likeliest, recognition.known[recognition.likeliest]
-        if known > recognition.known[species.name]:
-            there = "it is" if count == 1 else f"{known} {'is' if known == 1 else 'are'}"
-            return (
-                f"{subject} known in {species.name}, but {there} known in {other}. "
-                f"Try --species {other}."
-            )
-        hints = (
-            f"{gene.input} is {gene.reason.replace('_', ' ')}: try {' or '.join(gene.candidates)}."
-            for gene in query.unused
-            if gene.candidates
+        other = recognition.likeliest
+        here, there = recognition.known[species.name], recognition.known[other]
+        if there <= here or (query.used and there < _MOST_NAMES * count):
+            return
+        if count == 1:
+            known = f"{query.unused[0].input} is not known in {species.name}, but it is"
+        else:
+            few = f"Only {here} of the {count} genes" if here else f"None of the {count} genes"
+            known = f"{few} {_is(here)} known in {species.name}, but {there} {_is(there)}"
+        raise InputError(f"{known} known in {other}. Try --species {other}.")
+
+
+def _is(count: int) -> str:
+    return "are" if count > 1 else "is"
+
+
+def _why_none(species: Species, query: Query) -> str:
+    if not query.unused:
+        return "No genes. Give at least one symbol or id."
+    count = len(query.unused)
+    subject = f"None of the {count} genes is" if count > 1 else f"{query.unused[0].input} is not"
+    if all(gene.reason == "no_evidence" for gene in query.unused):
+        return (
+            f"{subject} measured in {species.name} or through an ortholog, so there is "
+            "nothing to search with. Try other genes, or a corpus with more studies."
         )
-        example = species.genes.symbols[0] if species.genes.symbols else "ABC1"
-        fix = " ".join(islice(hints, 3)) or f"Use symbols or ids, such as {example}."
-        return f"{subject} known as one gene in {species.name}. {fix}"
+    hints = (
+        f"{gene.input} ({gene.reason.replace('_', ' ')}): try {' or '.join(gene.candidates)}."
+        for gene in query.unused
+        if gene.candidates
+    )
+    fix = " ".join(islice(hints, 3)) or f"Use symbols or ids, such as {species.genes.symbols[0]}."
+    return f"{subject} known as one gene in {species.name}. {fix}"

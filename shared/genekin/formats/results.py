@@ -1,6 +1,7 @@
-"""Results as tables: TSV, CSV and xlsx."""
+"""Results as tables: TSV, CSV, xlsx and HTML."""
 
 import csv
+import html
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -43,7 +44,7 @@ class Table(NamedTuple):
 def table_of(response: Message, field: str = "") -> Table:
     """One list of a response; by default its main one."""
     if isinstance(response, SearchResponse) and field in ("", "hits", "groups"):
-        if response.groups and field != "hits":
+        if any(group.hits for group in response.groups) and field != "hits":
             return _numbered("group", [hit_table(group.hits) for group in response.groups])
         return hit_table(response.hits)
     if isinstance(response, BatchResponse) and not field:
@@ -120,6 +121,17 @@ def write_table(table: Table, kind: str, stream: IO[bytes]) -> None:
         writer.writerows(map(_text, row) for row in chain([table.columns], table.rows))
     finally:
         text.detach()
+
+
+def write_page(table: Table, stream: IO[bytes]) -> None:
+    """Write as a bare HTML page."""
+    stream.write(b'<!doctype html><html lang="en"><meta charset="utf-8"><title>genekin</title>')
+    stream.write(b"<style>td,th{font-family:sans-serif;padding:.2em .6em;text-align:left}</style>")
+    stream.write(b"<table>\n")
+    for tag, row in chain([("th", table.columns)], (("td", row) for row in table.rows)):
+        texts = (f"{c:.6g}" if type(c) is float else "" if c is None else str(c) for c in row)
+        stream.write(f"<tr>{''.join(f'<{tag}>{html.escape(t)}' for t in texts)}\n".encode())
+    stream.write(b"</table></html>\n")
 
 
 def _text(cell: Cell) -> Cell:

@@ -36,8 +36,8 @@ def find_terms(species: Species, annotations: Annotations, request: TermsRequest
         response.notes.append("None of the genes has a term, so there is nothing to test.")
         return response
     shown = max(_FEWEST_SHOWN, int(np.count_nonzero(result.q_values <= SIGNIFICANT)))
-    if request.all_terms or request.HasField("top"):
-        shown = len(result.terms) if request.all_terms else request.top
+    if request.all_hits or request.HasField("top"):
+        shown = len(result.terms) if request.all_hits else request.top
     _add_terms(response, species, annotations, result, shown, genes, size)
     return response
 
