@@ -63,8 +63,9 @@ search service:
 gateway:
 	$(RUN).gateway $(WORK)/scale1 $(WORK)/studies1/queries.gmt
 
-scale: $(WORK)/scale10/CURRENT
-	$(RUN).search $(WORK)/scale10 $(WORK)/studies10/queries.gmt $(BASELINE) --scale 10
+scale: $(WORK)/scale1/CURRENT $(WORK)/scale10/CURRENT
+	$(RUN).search $(WORK)/scale10 $(WORK)/studies10/queries.gmt $(BASELINE) \
+		--scale 10 --beside $(WORK)/scale1
 
 $(REFERENCE)/CURRENT:
 	$(RUN).build $(DATA)/data/corpus.toml $(REFERENCE)

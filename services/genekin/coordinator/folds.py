@@ -16,9 +16,10 @@ def assign_folds(families: Ints) -> Ints:
         return np.zeros(len(families), np.int32)
     loads = [0] * min(FOLDS, len(labels))
     folds = np.empty(len(labels), np.int32)
-    for label in np.lexsort(((labels + np.int64(1)) * _SCRAMBLE % 2**32, -sizes)).tolist():
+    order = np.lexsort(((labels + np.int64(1)) * _SCRAMBLE % 2**32, -sizes))
+    for label, size in zip(order.tolist(), sizes[order].tolist(), strict=True):
         lightest = loads.index(min(loads))
-        loads[lightest] += sizes[label]
+        loads[lightest] += size
         folds[label] = lightest + 1
     return folds[family]
 

@@ -29,11 +29,7 @@ class QueryGenes:
 
     @cached_property
     def with_paralogs(self) -> Ints:
-        return np.union1d(self.rows, paralogs_of(self.source, self.rows))
-
-
-def paralogs_of(source: Species, rows: Ints) -> Ints:
-    return np.concatenate([rows[:0], *map(source.paralogs.columns, rows.tolist())])
+        return np.union1d(self.rows, self.source.paralogs.columns_of(self.rows))
 
 
 class Validation(NamedTuple):

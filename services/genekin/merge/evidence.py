@@ -61,8 +61,7 @@ class NetworkEvidence(Evidence):
         for column in node.columns:
             _add_column(total, self.species[column.species], column.places, column.targets)
         if node.name == COMBINED:
-            cast = np.zeros_like(total)
-            votes.cast(votes.graph_of(self.source), self.rows, self.weights, node.places, cast)
+            cast = votes.cast(votes.graph_of(self.source), self.rows, self.weights, node.genes)
             _standardise(total, _FACTOR_WEIGHT)
             _standardise(cast, 1)
             total += cast

@@ -12,7 +12,6 @@ from genekin.base.ranks import largest, places_among
 from genekin.corpus.corpus import Corpus, Species
 from genekin.corpus.genes import canonical_type
 from genekin.merge import votes
-from genekin.merge.cross_validation import paralogs_of
 from genekin.merge.evidence import Evidence
 from genekin.merge.tree import NodeList
 from genekin.v1.merge_pb2 import Listing
@@ -31,7 +30,7 @@ def eligible(source: Species, node: NodeList, query: Ints, listing: Listing) -> 
     if listing.HasField("candidates"):
         allowed &= np.isin(np.arange(source.rankable), listing.candidates.rows)
     if listing.hide_paralogs:
-        allowed[np.setdiff1d(paralogs_of(source, query), query)] = False
+        allowed[np.setdiff1d(source.paralogs.columns_of(query), query)] = False
     if not listing.include_query:
         allowed[query] = allowed[listing.excluded[:]] = False
     return allowed.take(node.genes)
@@ -84,7 +83,9 @@ def describe_genes(hits: Sequence[Hit], source: Species, rows: Ints, query: Ints
         hit.description, hit.gene_type, hit.studies_measured = descriptions[row], types[row], count
         if row in in_query:
             hit.in_query = True
-    for index in np.flatnonzero(np.isin(rows, paralogs_of(source, query), kind="table")).tolist():
+    for index in np.flatnonzero(
+        np.isin(rows, source.paralogs.columns_of(query), kind="table")
+    ).tolist():
         related = source.paralogs.columns(rows[index]).tolist()
         hits[index].paralog_of.extend(genes.ids[row] for row in related if row in in_query)
 

@@ -3,8 +3,11 @@
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints, SparseRows
-from genekin.base.kernels import kernel
+from genekin.base.kernels import in_parallel, kernel
 from genekin.corpus.corpus import Species
+
+# Fewer voters than this take less time than waking a thread.
+_GRAIN = 500
 
 
 def graph_of(source: Species) -> SparseRows:
@@ -12,19 +15,30 @@ def graph_of(source: Species) -> SparseRows:
     return (source.folder / "merge").sparse("graph")
 
 
+def cast(graph: SparseRows, rows: Ints, weights: Floats, genes: Ints) -> Floats:
+    """Each fit's weighted sum of the graph's `rows`: fits by `genes`."""
+    votes = np.empty((len(weights), len(genes)), np.float32)
+    in_parallel(
+        lambda start, stop: _cast(graph, rows, weights[start:stop], genes, votes[start:stop]),
+        len(weights),
+        grain=_GRAIN // len(rows),
+    )
+    return votes
+
+
 @kernel
-def cast(graph: SparseRows, rows: Ints, weights: Floats, places: Ints, votes: Floats) -> None:
-    """Add each fit's weighted sum of the graph's `rows` to `votes`, at the genes' `places`."""
-    for gene, row in enumerate(rows):
-        neighbours = graph.indices[graph.indptr[row] : graph.indptr[row + 1]]
-        strengths = graph.data[graph.indptr[row] : graph.indptr[row + 1]]
-        for fit in range(len(weights)):
-            into, weight = votes[fit], weights[fit, gene]
+def _cast(graph: SparseRows, rows: Ints, weights: Floats, genes: Ints, votes: Floats) -> None:
+    for fit in range(len(weights)):
+        total = np.zeros(len(graph.indptr) - 1, np.float32)
+        for gene, row in enumerate(rows):
+            weight = weights[fit, gene]
             if weight != 0:
+                neighbours = graph.indices[graph.indptr[row] : graph.indptr[row + 1]]
+                strengths = graph.data[graph.indptr[row] : graph.indptr[row + 1]]
                 for edge in range(len(neighbours)):
-                    place = places[np.uint32(neighbours[edge])]
-                    if place >= 0:
-                        into[np.uint32(place)] += weight * strengths[edge]
+                    total[np.uint32(neighbours[edge])] += weight * strengths[edge]
+        for place in range(len(genes)):
+            votes[fit, place] = total[np.uint32(genes[place])]
 
 
 @kernel

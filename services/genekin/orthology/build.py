@@ -33,7 +33,7 @@ def build(draft: Draft) -> None:
         for target in everyone.values():
             if target is source:
                 continue
-            unlinked: Links = csr_array((source.rankable, target.rankable), dtype=np.float32)
+            unlinked: Links = csr_array((source.rankable, target.rankable))
             links = chained.get(target.name, unlinked)
             links.sort_indices()
             measured = links[:, : target.measured]

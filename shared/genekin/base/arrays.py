@@ -20,5 +20,11 @@ class SparseRows(NamedTuple):
     def columns(self, row: int) -> Ints:
         return self.indices[self.indptr[row] : self.indptr[row + 1]]
 
+    def columns_of(self, rows: Ints) -> Ints:
+        """The columns of several rows, end to end."""
+        stops = self.indptr[rows + 1]
+        counts = stops - self.indptr[rows]
+        return self.indices[np.repeat(stops - counts.cumsum(), counts) + np.arange(counts.sum())]
+
     def values(self, row: int) -> NDArray[Any]:
         return self.data[self.indptr[row] : self.indptr[row + 1]]

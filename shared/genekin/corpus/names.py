@@ -1,7 +1,7 @@
 """Which gene a name means. Queries, study rows and annotation files all resolve here."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
@@ -68,8 +68,11 @@ class Names:
         """An id or official symbol beats an alias; among equals, the exact case wins."""
         name = name.strip()
         key = name.lower()
-        start = bisect_left(self._keys, key)
-        stop = bisect_right(self._keys, key, start)
+        start = stop = bisect_left(self._keys, key)
+        while stop < len(self._keys) and self._keys[stop] == key:
+            stop += 1
+        if stop == start + 1:
+            return Match((self._rows.item(start),), KINDS[self._kinds.item(start)])
         if start == stop:
             decorated = _DECORATED.fullmatch(name)
             return self.match(decorated[decorated.lastindex or 0]) if decorated else Match()
