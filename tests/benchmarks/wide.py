@@ -77,6 +77,7 @@ def typical_ms(call, draw):
 class Interfaces:
     def __init__(self, corpus, folder, server, http):
         self.path, self.folder, self.http = corpus.folder.path, folder, http
+        self.port = server.port
         self.python, self.grpc = connect(self.path), connect(grpc_url(server))
 
     def client(self, kin, case, genes):
@@ -119,9 +120,11 @@ class Interfaces:
 
         def job():
             body = {"sets": [{"name": name, "genes": genes} for name, genes in sets]}
-            job_id = self.http.submit(**{command: body})
-            for page in range(1, self.http.ended(job_id)["progress"]["total"]):
-                assert self.http.send("GET", f"/v1/jobs/{job_id}?page={page}").status == 200
+            # A new connection: the server closes one that has been idle for over a minute.
+            with Http(self.port) as http:
+                job_id = http.submit(**{command: body})
+                for page in range(1, http.ended(job_id)["progress"]["total"]):
+                    assert http.send("GET", f"/v1/jobs/{job_id}?page={page}").status == 200
 
         gmt = self.folder / "sets.gmt"
         gmt.write_text("".join("\t".join([name, "", *genes]) + "\n" for name, genes in sets))

@@ -48,18 +48,24 @@ def looks_mixed(graph: SparseRows, rows: Ints) -> bool:
 def _shared_neighbours(graph: SparseRows, rows: Ints, weights: Floats) -> Floats:
     """The cosine between the genes' lists of nearest neighbours; 0 on the diagonal."""
     similarity = np.zeros((len(rows), len(rows)), np.float32)
-    spread = np.zeros(len(graph.indptr) - 1, np.float32)
+    # The lists' entries are chained by neighbour, so that only pairs that share one are visited.
+    latest = np.full(len(graph.indptr) - 1, -1, np.int32)
+    earlier = np.empty(len(rows) * len(weights), np.int32)
+    owners = np.empty(len(earlier), np.uint32)
+    entries = np.empty(len(earlier), np.float32)
+    entry = 0
     for gene, row in enumerate(rows):
+        shared = similarity[gene]
         nearest = graph.indices[graph.indptr[row] : graph.indptr[row + 1]][: len(weights)]
         for place, neighbour in enumerate(nearest):
-            spread[neighbour] = weights[place]
+            other = latest[neighbour]
+            earlier[entry], owners[entry], entries[entry] = other, gene, weights[place]
+            latest[neighbour], entry = entry, entry + 1
+            while other >= 0:
+                shared[owners[other]] += weights[place] * entries[other]
+                other = earlier[other]
         for other in range(gene):
-            start, shared = graph.indptr[rows[other]], np.float32(0)
-            for place in range(min(len(weights), graph.indptr[rows[other] + 1] - start)):
-                shared += weights[place] * spread[np.uint32(graph.indices[start + place])]
-            similarity[gene, other] = similarity[other, gene] = shared
-        for neighbour in nearest:
-            spread[neighbour] = 0
+            similarity[other, gene] = shared[other]
     return similarity
 
 

@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from genekin.corpus.draft import Draft
 from genekin.orthology import links as orthology
@@ -33,8 +32,7 @@ def build(draft: Draft) -> None:
         for target in everyone.values():
             if target is source:
                 continue
-            unlinked: Links = csr_array((source.rankable, target.rankable))
-            links = chained.get(target.name, unlinked)
+            links = chained.get(target.name, orthology.no_links(source.rankable, target.rankable))
             links.sort_indices()
             measured = links[:, : target.measured]
             folder.write_sparse(f"links.{target.name}", links)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +11,10 @@ from scipy.sparse.csgraph import connected_components
 from genekin.base.arrays import Ints
 
 Links = sparse.csr_array[Any]
+
+
+def no_links(sources: int, targets: int) -> Links:
+    return cast("Links", sparse.csr_array((sources, targets), dtype=np.float32))
 
 
 def chain_links(source: str, tables: Callable[[str], Mapping[str, Links]]) -> dict[str, Links]:

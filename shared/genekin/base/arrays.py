@@ -24,7 +24,8 @@ class SparseRows(NamedTuple):
         """The columns of several rows, end to end."""
         stops = self.indptr[rows + 1]
         counts = stops - self.indptr[rows]
-        return self.indices[np.repeat(stops - counts.cumsum(), counts) + np.arange(counts.sum())]
+        entries: Ints = np.repeat(stops - counts.cumsum(), counts) + np.arange(counts.sum())
+        return self.indices[entries]
 
     def values(self, row: int) -> NDArray[Any]:
         return self.data[self.indptr[row] : self.indptr[row + 1]]

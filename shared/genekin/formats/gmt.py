@@ -1,5 +1,6 @@
 """GMT: one gene set a line, as name, description and genes."""
 
+import sys
 from pathlib import Path
 
 from genekin.base.errors import InputError
@@ -33,4 +34,6 @@ def _read_rows(path: Path) -> list[list[str]]:
         sheets = read_sheets(content, path.name).values()
         return [[(cell or "").strip() for cell in row] for cells in sheets for row in cells.rows()]
     text = to_utf8(content, path.name).decode()
-    return list(split_rows(text, "\t" if "\t" in text else max(",;", key=text.count)))
+    rows = split_rows(text, "\t" if "\t" in text else max(",;", key=text.count))
+    # Sets repeat the same genes, so each name is kept once.
+    return [list(map(sys.intern, row)) for row in rows]
