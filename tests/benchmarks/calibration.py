@@ -34,7 +34,7 @@ def pools(corpus, source):
 
 def significant(results):
     tested = [result.confidence for result in results]
-    return np.array([c.HasField("p_value") and c.p_value < 0.05 for c in tested])
+    return np.mean([c.HasField("p_value") and c.p_value < 0.05 for c in tested])
 
 
 def main():
@@ -48,18 +48,14 @@ def main():
     corpus, rng = open_corpus(args.corpus), np.random.default_rng(0)
     with connect(args.corpus) as kin:
         real = kin.evaluate(read_gmt(args.sets), method=args.method).results
-        print(f"{len(real)} real queries: {significant(real).mean():.1%}")
+        print(f"{len(real)} real queries: {significant(real):.1%}")
         for name in args.species:
             source = corpus.species[name]
             for kind, draw in pools(corpus, source):
                 sizes = np.rint(5 * 40 ** rng.random(args.queries)).astype(int)
                 sets = [("", [source.genes.ids[row] for row in draw(rng, n)]) for n in sizes]
                 results = kin.evaluate(sets, species=name, method=args.method).results
-                called = significant(results)
-                print(
-                    f"{name}, {kind}: {called.mean():.1%}; under 17 genes "
-                    f"{called[sizes < 17].mean():.1%}, over 58 {called[sizes > 58].mean():.1%}"
-                )
+                print(f"{name}, {kind}: {significant(results):.1%}", flush=True)
 
 
 if __name__ == "__main__":
