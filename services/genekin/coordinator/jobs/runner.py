@@ -61,11 +61,14 @@ class Runner:
                 with suppress(UnavailableError):
                     self._store.renew(claim)
 
-        threading.Thread(target=renew, name="lease", daemon=True).start()
+        keeper = threading.Thread(target=renew, name="lease", daemon=True)
+        keeper.start()
         try:
             yield
         finally:
             ended.set()
+            # A renewal under way must not outlive the part, and with it perhaps the store.
+            keeper.join()
 
 
 def _patiently(change: Callable[[], T]) -> T:
