@@ -9,7 +9,7 @@ from genekin.base.arrays import Ints
 from genekin.base.errors import InputError
 from genekin.base.wording import examples
 from genekin.coordinator.backends import Backends
-from genekin.coordinator.chunks import sets_per_call
+from genekin.coordinator.chunks import require_sets, sets_per_call
 from genekin.coordinator.fits import Searcher
 from genekin.coordinator.plan import listing_of, plan_sets
 from genekin.v1.common_pb2 import GeneSet
@@ -62,8 +62,7 @@ def evaluate(backends: Backends, request: EvaluateRequest) -> EvaluateResponse:
 
 
 def _sets(backends: Backends, request: BatchRequest | EvaluateRequest) -> Iterator[GeneSet]:
-    if not request.sets:
-        raise InputError("There are no gene sets. Give at least one, with a name and its genes.")
+    require_sets(request)
     most = sets_per_call(request, backends.corpus)
     limits.check_limit(len(request.sets), most, "sets in one call", "Submit them as a job.")
     return iter(request.sets)

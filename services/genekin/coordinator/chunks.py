@@ -22,6 +22,11 @@ def top_of(request: SearchRequest | BatchRequest) -> int | None:
     return request.top or DEFAULT_TOP
 
 
+def require_sets(request: BatchRequest | EvaluateRequest) -> None:
+    if not request.sets:
+        raise InputError("There are no gene sets. Give at least one, with a name and its genes.")
+
+
 def sets_per_call(request: BatchRequest | EvaluateRequest, corpus: CorpusInfo) -> int:
     if isinstance(request, EvaluateRequest):
         return limits.CALL_SETS
@@ -37,8 +42,7 @@ def sets_per_call(request: BatchRequest | EvaluateRequest, corpus: CorpusInfo) -
 
 def chunks(request: Request, corpus: CorpusInfo, most: int = limits.CALL_SETS) -> Iterator[Request]:
     """Copies of the request, each with at most `most` of its sets, in order."""
-    if not request.sets:
-        raise InputError("There are no gene sets. Give at least one, with a name and its genes.")
+    require_sets(request)
     limits.check_limit(len(request.sets), limits.BATCH_SETS, "sets in a batch")
     size = min(most, sets_per_call(request, corpus))
     options = {field.name: value for field, value in request.ListFields() if field.name != "sets"}
