@@ -1,13 +1,17 @@
 import csv
 import io
+import math
 import random
 import re
 import zipfile
 
 import numpy as np
+import openpyxl
 import polars as pl
 import pytest
+import xlsxwriter
 
+from genekin.formats import xlsx
 from genekin.formats.results import table_of
 from genekin.formats.table_files import Table, write_matrix, write_page, write_table
 from genekin.v1.ranking_pb2 import Hit, SearchResponse
@@ -103,3 +107,33 @@ def test_every_field_of_a_hit_is_in_its_table():
     assert (known["genome_rank"], known["kinds"], known["rank_by_papers"]) == (432, "protein", 900)
     assert (known["ties"], known["networks"], known["pmids"]) == ("Q", "BioGRID|IntAct", "17")
     assert (known["known"], bare["known"], bare["precision"]) == (True, None, None)
+
+
+def test_a_workbook_holds_what_xlsxwriter_would_write():
+    texts = [" a ", "<b>&amp;", "é\U0001f9ec", "a\tb\nc\rd", "\0\x1f\uffff", "_x0041_", "{0}"]
+    cells = [*texts, "x" * 40_000, "", None, True, 1, 1.0, False, 0, -2.5e-300, 2**40]
+    with xlsxwriter.Workbook(plain := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(1, 0, [cell[:32_767] if type(cell) is str else cell for cell in cells])
+    ours = written(Table([f"c{place}" for place in range(len(cells))], [cells]), "xlsx")
+    rows = (pl.read_excel(each, has_header=False).row(-1) for each in (ours, plain.getvalue()))
+    assert next(rows)[: len(texts)] == next(rows)[: len(texts)]
+    header, row = openpyxl.load_workbook(io.BytesIO(ours)).active
+    expected = openpyxl.load_workbook(plain).active[2]
+    assert [(cell.value, cell.data_type) for cell in row[len(texts) :]] == [
+        (cell.value, cell.data_type) for cell in expected[len(texts) :]
+    ]
+    assert all(cell.font.b for cell in header)
+
+
+def test_a_long_table_goes_on_in_the_next_sheet(monkeypatch):
+    monkeypatch.setattr(xlsx, "_SHEET_ROWS", 2)
+    table = Table(["n"], [[1], [2], [math.nan], [math.inf], [5]], lambda: [("species", "fly")])
+    book = openpyxl.load_workbook(io.BytesIO(written(table, "xlsx")))
+    assert [[cell.value for cell in sheet["A"]] for sheet in book] == [
+        ["n", 1, 2],
+        ["n", "#NUM!", "#DIV/0!"],
+        ["n", 5],
+        ["species"],
+    ]
+    assert [sheet.freeze_panes for sheet in book] == ["A2", "A2", "A2", None]

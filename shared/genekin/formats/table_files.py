@@ -18,7 +18,6 @@ MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-_SHEET_ROWS = 1_048_575
 _CELLS_AT_ONCE = 50_000
 # Readers disagree on which of these end a row or a cell, quoted or not, so none is written.
 _BREAKS = re.compile("[\x00-\x1f\x7f\x85\u2028\u2029]")
@@ -38,7 +37,9 @@ class Table:
 def write_table(table: Table, kind: str, stream: IO[bytes]) -> None:
     """Write as tsv, csv or xlsx. No text in the table can become a row or a formula."""
     if choose("table format", kind, MEDIA_TYPES) == "xlsx":
-        _write_workbook(table, stream)
+        from genekin.formats.xlsx import write_workbook
+
+        write_workbook(table.columns, table.rows, list(table.about()), stream)
         return
     for rows in _runs(table):
         text = io.StringIO()
@@ -99,29 +100,3 @@ def _plain_cell(cell: Cell) -> Cell:
     if isinstance(cell, str):
         return _FORMULA.sub(r"\1'", _BREAKS.sub(" ", cell))
     return f"{cell:.6g}" if isinstance(cell, float) else cell
-
-
-def _write_workbook(table: Table, stream: IO[bytes]) -> None:
-    import xlsxwriter
-
-    with xlsxwriter.Workbook(stream, {"nan_inf_to_errors": True, "constant_memory": True}) as book:
-        rows = iter(table.rows)
-        first = next(rows, None)
-        # A table that is longer than a sheet goes on in the next one.
-        while first is not None or not book.worksheets():
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            sheet.set_row(0, None, book.add_format({"bold": True}))
-            _fill(sheet, chain([table.columns, first or ()], islice(rows, _SHEET_ROWS - 1)))
-            first = next(rows, None)
-        if about := list(table.about()):
-            _fill(book.add_worksheet("About"), about)
-
-
-def _fill(sheet: Any, rows: Iterable[Sequence[Cell]]) -> None:
-    """Each cell is written by its type; the sheet's own guess would make {=1+1} a formula."""
-    writers = {str: sheet.write_string, bool: sheet.write_boolean}
-    for number, row in enumerate(rows):
-        for place, cell in enumerate(row):
-            if cell is not None and cell != "":
-                writers.get(type(cell), sheet.write_number)(number, place, cell)
