@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from genekin.base.wording import counted
 from genekin.formats.layout import Row
@@ -29,8 +29,7 @@ def shown_rows(content: bytes, name: str, limit: int) -> IsShown:
     return lambda sheet, row: (sheet, *filter(None, row)) in shown
 
 
-def hidden_note(shown: Iterable[bool]) -> list[str]:
-    hidden = list(shown).count(False)
+def hidden_note(hidden: int) -> list[str]:
     return [f"Left out {counted(hidden, 'row')} that the workbook hides."] if hidden else []
 
 

@@ -31,12 +31,16 @@ def title_words(title: str) -> str:
     return re.sub(r"[\W_]+", " ", title.casefold()).strip()
 
 
+def padded(row: Row, width: int) -> Row:
+    return row + [""] * (width - len(row))
+
+
 def split_rows(text: str, separator: str) -> Iterator[Row]:
     """Trimmed cells. A quote that is never closed is an ordinary character."""
     quoting = csv.QUOTE_MINIMAL if text.count('"') % 2 == 0 else csv.QUOTE_NONE
     lines = io.StringIO(text.replace("\r\n", "\n").replace("\r", " "))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)  # type: ignore[arg-type]
-    return ([cell.strip() for cell in row] for row in reader)
+    return ([*map(str.strip, row)] for row in reader)
 
 
 def split_line(line: str, separator: str) -> Row:

@@ -1,6 +1,7 @@
 """A gene list as people paste or save it: lines of names, or a table with a column of genes."""
 
 import io
+from itertools import compress
 
 from genekin.base import limits
 from genekin.base.errors import InputError, choose
@@ -31,18 +32,18 @@ def read_gene_list(request: GeneListRequest, vocabulary: Vocabulary) -> GeneList
     else:
         text = to_utf8(content, _NAME).decode()
         sheets, is_shown = {"": split_text(text, vocabulary, is_table=needs_table)}, _always
-    rows = [(title, row) for title, part in sheets.items() for row in part]
+    rows = [row for part in sheets.values() for row in part]
     limits.check_limit(len(rows), limits.LISTED_GENES, "rows in a gene list")
-    one_cell_a_row = len(sheets) == 1 and all(sum(map(bool, row)) == 1 for _, row in rows)
+    one_cell_a_row = len(sheets) == 1 and all(sum(map(bool, row)) == 1 for row in rows)
     if rows and (needs_table or not (len(rows) == 1 or one_cell_a_row)):
         tables = [
             columns_of(part, title, vocabulary, is_shown, named=len(sheets) > 1)
             for title, part in sheets.items()
         ]
         return read_columns([column for table in tables for column in table], request, vocabulary)
-    shown = [row for title, row in rows if is_shown(title, row)]
-    found = read_lines([cell for row in shown for cell in row if cell], vocabulary)
-    found.notes.extend(hidden_note(is_shown(*row) for row in rows))
+    shown = [is_shown(title, row) for title, part in sheets.items() for row in part]
+    found = read_lines([cell for row in compress(rows, shown) for cell in row if cell], vocabulary)
+    found.notes.extend(hidden_note(shown.count(False)))
     if request.role == "ranking":
         refuse_alphabetical(found.genes)
     return found

@@ -6,19 +6,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
 
 from genekin.base import limits
+from genekin.base.arrays import Floats, Mask
 from genekin.base.errors import InputError, choose
 from genekin.formats.gene_list.vocabulary import Vocabulary
 from genekin.formats.hidden_rows import IsShown
-from genekin.formats.layout import Row, column_key, find_start, is_number, with_row_names
+from genekin.formats.layout import Row, column_key, find_start, is_number, padded, with_row_names
+
+Texts = NDArray[np.object_]
 
 ALL = "all"
 COLUMNS = 1_000
 # Rows that are looked up to tell what a column holds.
 SAMPLE = 50
-NO_NAME = ("", "NA", "N/A", "#N/A", "-", "---", "<NA>", "NaN")
+NO_NAME = {"", "NA", "N/A", "#N/A", "-", "---", "<NA>", "NaN"}
 SIGNS = {"up": 1, "+": 1, "upregulated": 1, "down": -1, "-": -1, "downregulated": -1}
 _CELLS = 20_000_000
 _COMPARED_COLUMNS = 12
@@ -30,6 +35,7 @@ _GENE_TITLE = re.compile(
 _INDEX_TITLE = re.compile(r"|x|v1|1|id|unnamed0")
 _GROUPED = re.compile(r"\"?[1-9]\d{0,2}([,.'\xa0\u202f]\d{3}){1,2}\"?")
 _NEARLY_NUMBER = re.compile(r"\W*(\d|\w[.,]\d|inf$)", re.IGNORECASE)
+_MARKS = re.compile(r"[<>\s']")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
@@ -39,9 +45,9 @@ class Column:
     sheet: str
     number: int
     title: str
-    cells: Sequence[str]
+    cells: Texts
     # For each cell, whether its row is in view.
-    shown: Sequence[bool]
+    shown: Mask
 
     @property
     def label(self) -> str:
@@ -49,9 +55,13 @@ class Column:
         return (f"{self.sheet}/{name}" if self.sheet else name)[:80]
 
     @cached_property
+    def filled(self) -> Mask:
+        return ~np.fromiter(map(NO_NAME.__contains__, self.cells), bool)
+
+    @cached_property
     def sample(self) -> list[str]:
         """From all over: a sorted table starts with its oddest names."""
-        named = [cell for cell in self.cells if cell not in NO_NAME]
+        named = self.cells[self.filled]
         return list(map(ungrouped, named[:: len(named) // SAMPLE + 1]))
 
     @cached_property
@@ -61,28 +71,29 @@ class Column:
         return 2 * sum(map(is_number, bare)) > len(self.sample)
 
     @cached_property
-    def numbers(self) -> list[float]:
+    def numbers(self) -> Floats:
         """NaN where a cell has no digit, such as NA. A bound such as <0.001 stands for itself."""
         with suppress(ValueError):
-            return [math.nan if cell in NO_NAME else float(cell) for cell in self.cells]
+            return np.where(self.filled, self.cells, math.nan).astype(float)
         commas = [cell for cell in self.cells if "," in cell]
         # 1,234 among small whole numbers or decimal points is a thousand.
         grouped = all(map(_THOUSANDS.fullmatch, commas)) and any(
             "." in cell or cell.isdecimal() for cell in self.cells
         )
-        return [
-            self._number(cell, decimal_comma=bool(commas) and not grouped) for cell in self.cells
-        ]
+        decimal_comma = bool(commas) and not grouped
+        return np.array([self._number(cell, decimal_comma=decimal_comma) for cell in self.cells])
 
     def _number(self, cell: str, *, decimal_comma: bool) -> float:
-        plain = re.sub(r"[<>\s']", "", cell).replace("\u2212", "-")
+        plain = _MARKS.sub("", cell).replace("\u2212", "-")
         if decimal_comma and ("," in plain or _GROUPED.fullmatch(plain.lstrip("-"))):
             plain = plain.replace(".", "").replace(",", ".")
-        with suppress(ValueError):
+        try:
             return float(plain.replace(",", ""))
-        if re.search(r"\d", cell) and not cell.startswith("#"):
-            raise InputError(f"Column {self.label} has {cell!r:.80}, which is no number.")
-        return math.nan
+        except ValueError:
+            if re.search(r"\d", cell) and not cell.startswith("#"):
+                cause = f"Column {self.label} has {cell!r:.80}, which is no number."
+                raise InputError(cause) from None
+            return math.nan
 
 
 def ungrouped(cell: str) -> str:
@@ -128,10 +139,12 @@ def columns_of(
     titles = header + [""] * width
     # Tables that are joined end to end repeat their header.
     body = [row for row in rows if not row[0].startswith("# ") and row != header]
-    shown = [is_shown(sheet, row) for row in body]
+    shown = np.array([is_shown(sheet, row) for row in body], bool)
+    width = max(map(len, body), default=0)
+    table = np.array([row if len(row) == width else padded(row, width) for row in body], object)
     return [
         Column(sheet if named else "", place + 1, titles[place], cells, shown)
-        for place, cells in enumerate(zip_longest(*body, fillvalue=""))
+        for place, cells in enumerate(table.T)
     ]
 
 
@@ -156,7 +169,7 @@ def gene_columns(columns: list[Column], vocabulary: Vocabulary) -> list[list[Col
     found = {column: vocabulary.tally(column.sample) for column in possible}
     # Seurat makes its row names unique, so that CD74 comes again as CD741: a title wins a tie.
     ranked = sorted(
-        possible, key=lambda c: (-found[c].known * _filled(c) / len(c.sample), not c.title)
+        possible, key=lambda c: (-found[c].known * c.filled.sum() / len(c.sample), not c.title)
     )
     naming = [c for c in ranked if 2 * len(found[c].genes) > _distinct(c, found[c].names)]
     worded = [column for column in naming if not _may_number_rows(column)]
@@ -175,10 +188,6 @@ def gene_columns(columns: list[Column], vocabulary: Vocabulary) -> list[list[Col
         elif column in chosen:
             groups.append([column])
     return sorted(groups, key=lambda group: columns.index(group[0]))
-
-
-def _filled(column: Column) -> int:
-    return sum(cell not in NO_NAME for cell in column.cells)
 
 
 def _distinct(column: Column, names: int) -> int:
@@ -208,8 +217,7 @@ def _looks_like_names(column: Column) -> bool:
 def _name_the_same(first: Column, second: Column, vocabulary: Vocabulary) -> bool:
     if first.sheet != second.sheet:
         return False
-    rows = zip(first.cells, second.cells, strict=True)
-    pairs = [row for row in rows if row[0] not in NO_NAME and row[1] not in NO_NAME]
+    pairs = np.column_stack([first.cells, second.cells])[first.filled & second.filled]
     tallies = vocabulary.each([cell for row in pairs[:: len(pairs) // 20 + 1] for cell in row])
     genes = [
         (one.genes, other.genes) for one, other in zip(tallies[::2], tallies[1::2], strict=True)

@@ -8,10 +8,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from genekin.formats.gene_list.columns import NO_NAME, SIGNS, Column
+import numpy as np
+
+from genekin.base.arrays import Floats, Ints
+from genekin.formats.gene_list.columns import SIGNS, Column, Texts
 from genekin.formats.layout import column_key, title_words
 
 _P = r"p ?(val(ue)?s?)?"
@@ -44,69 +47,65 @@ USUAL_CUTOFF = 0.05
 @dataclass(frozen=True, eq=False)
 class Contrast:
     name: str
-    # Places in the columns. None is all of them.
-    rows: Sequence[int] | None = None
     padj: Column | None = None
     p: Column | None = None
     fold: Column | None = None
+    # Places in the columns.
+    rows: Ints | slice = field(default_factory=lambda: slice(None))
 
     @property
     def tested(self) -> bool:
         return bool(self.padj or self.p)
 
-    def cells(self, column: Column) -> Sequence[str]:
-        return column.cells if self.rows is None else [column.cells[row] for row in self.rows]
+    def cells(self, column: Column) -> Texts:
+        return column.cells[self.rows]
 
-    def numbers(self, column: Column) -> Sequence[float]:
-        return column.numbers if self.rows is None else [column.numbers[row] for row in self.rows]
+    def numbers(self, column: Column) -> Floats:
+        return column.numbers[self.rows]
 
-    def p_values(self, column: Column) -> Sequence[float]:
-        if _is_minus_log(column):
-            return [10 ** -abs(number) for number in self.numbers(column)]
-        return self.numbers(column)
+    def p_values(self, column: Column) -> Floats:
+        numbers = self.numbers(column)
+        return 10 ** -np.abs(numbers) if _is_minus_log(column) else numbers
 
     @cached_property
-    def adjusted(self) -> Sequence[float] | None:
+    def adjusted(self) -> Floats | None:
         """Adjusted p-values, which are made here if the table has plain ones only."""
         if self.padj:
             return self.p_values(self.padj)
         if not self.p:
             return None
-        import numpy as np
+        from genekin.base.statistics import benjamini_hochberg  # brings numba with it
 
-        from genekin.base.statistics import benjamini_hochberg
-
-        values = np.array(self.p_values(self.p))
+        values = self.p_values(self.p).copy()
         values[~np.isnan(values)] = benjamini_hochberg(values[~np.isnan(values)])
-        adjusted: list[float] = values.tolist()
-        return adjusted
+        return values
 
     @cached_property
     def is_whole(self) -> bool:
         """Whether the genes that did not change are listed too."""
         column = self.p or self.padj
-        values = [p for p in self.p_values(column) if not math.isnan(p)] if column else []
-        return sum(p > USUAL_CUTOFF for p in values) > _UNCHANGED * len(values)
+        values = self.p_values(column) if column else np.empty(0)
+        return bool(np.sum(values > USUAL_CUTOFF) > _UNCHANGED * np.sum(~np.isnan(values)))
 
     @cached_property
-    def log2_folds(self) -> Sequence[float] | None:
+    @np.errstate(divide="ignore", over="ignore")
+    def log2_folds(self) -> Floats | None:
         """None if there are none, or if it is unclear whether they are ratios or logarithms."""
         if not self.fold:
             return None
         values, title = self.numbers(self.fold), column_key(self.fold.title)
         # Before version 4, Seurat took natural logarithms, and called them avg_logFC.
         if re.search("avglogfc|avgdiff|lnf", title):
-            return [value / math.log(2) for value in values]
+            return values / math.log(2)
         if re.search("log|l2?fc|coef", title):
-            return [value * math.log2(10) for value in values] if "log10" in title else values
-        if not any(-1 < value < 1 and value for value in values):
+            return values * math.log2(10) if "log10" in title else values
+        sizes = np.abs(values)
+        if not np.any((sizes > 0) & (sizes < 1)):
             # A halving is -2, as Partek and CLC write it.
-            return [math.copysign(math.log2(abs(value)), value) if value else 0 for value in values]
-        if any(value < 0 for value in values):
+            return np.where(values == 0, 0, np.copysign(np.log2(sizes), values))
+        if np.any(values < 0):
             return values
-        if self.is_whole:
-            return [math.log2(value) if value else -math.inf for value in values]
-        return None
+        return np.log2(values) if self.is_whole else None
 
     def is_named_in(self, column: Column) -> bool:
         return f" {title_words(self.name)} " in f" {title_words(column.title)} "
@@ -120,7 +119,7 @@ def find_contrasts(columns: Sequence[Column], genes: Column, *, by_group: bool) 
     contrasts = _side_by_side(columns)
     if (by_group or contrasts[0].tested) and (groups := _groups(columns, genes)):
         contrasts = [
-            replace(contrast, name=f"{group}/{contrast.name}".strip("/"), rows=rows)
+            replace(contrast, name=f"{group}/{contrast.name}".strip("/"), rows=np.array(rows))
             for group, rows in groups.items()
             for contrast in contrasts
         ]
@@ -142,7 +141,7 @@ def _is_minus_log(column: Column) -> bool:
 
 
 def _are_probabilities(column: Column) -> bool:
-    return not any(number < 0 or number > 1 for number in column.numbers)
+    return not np.any((column.numbers < 0) | (column.numbers > 1))
 
 
 def _statistic(column: Column) -> tuple[str, str]:
@@ -175,8 +174,9 @@ def _side_by_side(columns: Sequence[Column]) -> list[Contrast]:
         return [
             Contrast(
                 _as_written(name, column.title),
-                None,
-                *(found[kind].get(name) for kind in ("padj", "p", "fold")),
+                found["padj"].get(name),
+                found["p"].get(name),
+                found["fold"].get(name),
             )
             for name, column in names.items()
         ]
@@ -185,7 +185,7 @@ def _side_by_side(columns: Sequence[Column]) -> list[Contrast]:
         kind: by_name.get(name) or (next(iter(by_name.values())) if len(by_name) == 1 else None)
         for kind, by_name in found.items()
     }
-    return [Contrast("", None, only["padj"], only["p"], only["fold"])]
+    return [Contrast("", only["padj"], only["p"], only["fold"])]
 
 
 def _as_written(words: str, title: str) -> str:
@@ -195,8 +195,8 @@ def _as_written(words: str, title: str) -> str:
 
 def _groups(columns: Sequence[Column], genes: Column) -> dict[str, list[int]]:
     """The rows of each cluster, by a column that says so or that explains why genes repeat."""
-    named = [row for row, cell in enumerate(genes.cells) if cell not in NO_NAME]
-    repeats = len(named) > 1.2 * len({genes.cells[row] for row in named})
+    named = genes.cells[genes.filled]
+    repeats = len(named) > 1.2 * len(set(named))
     titled = [column for column in columns if _GROUP_TITLE.fullmatch(column_key(column.title))]
     for column in titled + [column for column in columns if repeats and not _statistic(column)[0]]:
         values = set(column.cells)
@@ -204,7 +204,7 @@ def _groups(columns: Sequence[Column], genes: Column) -> dict[str, list[int]]:
             continue
         if column in titled or (
             2 * len(values) <= len(named)
-            and len({(genes.cells[row], column.cells[row]) for row in named}) > 0.95 * len(named)
+            and len(set(named + "\t" + column.cells[genes.filled])) > 0.95 * len(named)
         ):
             groups: dict[str, list[int]] = {}
             for row, cell in enumerate(column.cells):

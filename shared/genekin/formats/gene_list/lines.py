@@ -1,6 +1,7 @@
 """Text as lines of names, unless it turns out to be a table."""
 
 import re
+from itertools import islice
 
 from genekin.base import limits
 from genekin.base.go_ids import GO_ID
@@ -34,26 +35,26 @@ def split_text(text: str, vocabulary: Vocabulary, *, is_table: bool) -> list[Row
     lines = [line for line in text.split("\n") if line.strip()]
     if len(lines) > 2 and all(ungrouped(line.strip()).isdecimal() for line in lines[1:SAMPLE]):
         lines = [ungrouped(line.strip()) for line in lines]
-    whole = [[line.strip()] for line in lines]
-    sample = [line for line in lines if not line.startswith("#")][:SAMPLE]
+    whole = ([line.strip()] for line in lines)
+    sample = list(islice((line for line in lines if not line.startswith("#")), SAMPLE))
     if len(sample) < 2 or max(map(len, sample)) > 100 * COLUMNS or _PRINTED_LIST.match(text):
-        return whole
+        return list(whole)
     separator = find_separator(sample)
     rows = [split_line(line.rstrip("\r"), separator) for line in sample]
     rows = rows[find_start(rows) :]
     if not is_table:
         widths, body = [len(row) for row in rows], sample[-len(rows) :]
         if 2 * sum(width > 1 for width in widths) <= len(widths):
-            return whole
+            return list(whole)
         # Names such as PHT1;1 hold a separator.
         if 2 * sum(tally.names == tally.known == 1 for tally in vocabulary.each(body)) > len(body):
-            return whole
+            return list(whole)
         if all(GO_ID.match(row[0]) for row in rows):
-            return whole
+            return list(whole)
         # Names run on from line to line, with no header above them.
         in_columns = separator != " " and len(set(widths)) == 1 and len(rows) > widths[0]
         if not in_columns and _all_genes(rows, vocabulary):
-            return whole
+            return list(whole)
     text, width = "\n".join(line.strip(" ") for line in lines), max(map(len, rows), default=0)
     return list(filter(any, split_table(text, separator, width)))
 

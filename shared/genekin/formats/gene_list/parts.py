@@ -1,16 +1,19 @@
 """The part of a table that is meant: which column of genes, and which comparison."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from genekin.base import limits
+from genekin.base.arrays import Mask
 from genekin.base.errors import InputError, choose
 from genekin.base.wording import examples
 from genekin.formats.gene_list.columns import (
     ALL,
-    NO_NAME,
     Column,
+    Texts,
     find_column,
     gene_columns,
     ungrouped,
@@ -34,15 +37,15 @@ class Part(NamedTuple):
         return f"{self.genes[0].sheet}/{self.contrast.name}".strip("/")
 
     @property
-    def names(self) -> list[str]:
+    def names(self) -> Texts:
         """Where a gene has no symbol, its id stands in. Empty where a row has neither."""
-        rows = zip(*map(self.contrast.cells, self.genes), strict=True)
-        return [ungrouped(next((cell for cell in row if cell not in NO_NAME), "")) for row in rows]
+        filled = [column.filled[self.contrast.rows] for column in self.genes]
+        names = np.select(filled, [self.contrast.cells(column) for column in self.genes], "")
+        return np.array(list(map(ungrouped, names)), object)
 
     @property
-    def shown(self) -> Sequence[bool]:
-        shown, rows = self.genes[0].shown, self.contrast.rows
-        return shown if rows is None else [shown[row] for row in rows]
+    def shown(self) -> Mask:
+        return self.genes[0].shown[self.contrast.rows]
 
 
 def choose_parts(

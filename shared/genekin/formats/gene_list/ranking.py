@@ -1,15 +1,16 @@
 """A table's genes in the order of its scores, best first."""
 
-import math
 import re
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
+from genekin.base.arrays import Floats
 from genekin.base.errors import Advice, InputError
 from genekin.base.wording import counted, examples
-from genekin.formats.gene_list.columns import Column, find_column
+from genekin.formats.gene_list.columns import Column, Texts, find_column
 from genekin.formats.gene_list.contrasts import Contrast, is_p_value
 from genekin.formats.layout import column_key
 from genekin.v1.gene_list_pb2 import GeneList
@@ -32,7 +33,7 @@ def refuse_alphabetical(names: Sequence[str]) -> None:
 
 
 def rank(
-    names: list[str], columns: list[Column], contrast: Contrast, rank_by: str, found: GeneList
+    names: Texts, columns: list[Column], contrast: Contrast, rank_by: str, found: GeneList
 ) -> None:
     """Fill `found` with the names, of which the empty ones are rows to leave out."""
     numeric = [column for column in columns if column.is_numeric and not _numbers_rows(column)]
@@ -46,23 +47,21 @@ def rank(
         refuse_alphabetical(found.genes)
         return
     values = contrast.p_values(column) if is_p_value(column) else contrast.numbers(column)
-    changes = contrast.log2_folds or [0.0] * len(names)
-    rows = [row for row, name in enumerate(names) if name and not math.isnan(values[row])]
-    ties = Counter(values[row] for row in rows)
-    if len(ties) < min(2, len(rows)) or not rows:
+    changes = np.zeros(len(names)) if contrast.log2_folds is None else contrast.log2_folds
+    named = names != ""
+    scored = named & ~np.isnan(values)
+    names, values, changes = names[scored], values[scored], np.nan_to_num(changes[scored])
+    _, tie, tie_sizes = np.unique(values, return_inverse=True, return_counts=True)
+    if len(tie_sizes) < min(2, len(names)) or not len(names):
         raise InputError(f"Column {column.label} gives no order to the genes.", Advice("rank_by"))
-    lowest_first = _is_best_when_low(column, [values[row] for row in rows])
-
-    def place(row: int) -> tuple[float, float, int, str]:
-        value, name, change = values[row], names[row], abs(changes[row])
-        # The alphabet would put whole families first within a large tie.
-        drawn = zlib.crc32(name.encode()) if ties[value] > _SMALL_TIE else 0
-        return value if lowest_first else -value, 0 if math.isnan(change) else -change, drawn, name
-
-    found.genes.extend(dict.fromkeys(names[row] for row in sorted(rows, key=place)))
+    lowest_first = _is_best_when_low(column, values)
+    # The alphabet would put whole families first within a large tie.
+    drawn = np.array([zlib.crc32(name.encode()) for name in names]) * (tie_sizes[tie] > _SMALL_TIE)
+    order = np.lexsort((names, drawn, -np.abs(changes), values if lowest_first else -values))
+    found.genes.extend(dict.fromkeys(names[order]))
     found.ranked_by = column.label
     note = f"Ranked by column {column.label}, {'lowest' if lowest_first else 'highest'} first."
-    if unscored := sum(map(bool, names)) - len(rows):
+    if unscored := int(named.sum()) - len(names):
         note += f" Left out {counted(unscored, 'row')} with no number there."
     found.notes.append(note)
 
@@ -88,18 +87,19 @@ def _numbers_rows(column: Column) -> bool:
     return (column.number == 1 and key in ("", "x", "index", "unnamed0")) or key.endswith("id")
 
 
-def _is_sorted(values: Sequence[float]) -> bool:
+def _is_sorted(values: Floats) -> bool:
     steps = {one < other for one, other in pairwise(values) if one < other or one > other}
     return len(values) >= _TELLING_LENGTH and len(steps) == 1
 
 
-def _is_best_when_low(column: Column, values: list[float]) -> bool:
+def _is_best_when_low(column: Column, values: Floats) -> bool:
     """Ranks and p-values are. Any other score is best when high, as in GSEA's rnk files."""
     if is_p_value(column) or re.fullmatch(r"evalues?|distance", column_key(column.title)):
         return True
     if _RANK_TITLE.fullmatch(column.title):
-        return all(value >= 0 for value in values)
+        return bool(values.min() >= 0)
     if _SCORE_TITLE.fullmatch(column_key(column.title)):
         return False
-    in_order = values == sorted(values) and values[0] >= 0 and values[-1] <= 1
-    return in_order or sorted(values) == list(range(1, len(values) + 1))
+    ordered = np.sort(values)
+    in_order = np.array_equal(values, ordered) and values[0] >= 0 and values[-1] <= 1
+    return in_order or np.array_equal(ordered, np.arange(len(values)) + 1)

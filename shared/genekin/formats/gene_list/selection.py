@@ -1,13 +1,17 @@
 """The rows that a table gives: those in view that pass its cut-offs, with their directions."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from genekin.base import limits
+from genekin.base.arrays import Floats, Mask
 from genekin.base.errors import Advice, InputError
 from genekin.base.wording import counted, examples
-from genekin.formats.gene_list.columns import Column, find_column
+from genekin.formats.gene_list.columns import Column, Texts, find_column
 from genekin.formats.gene_list.contrasts import USUAL_CUTOFF
 from genekin.formats.gene_list.directions import signed_columns, signs_of
 from genekin.formats.gene_list.parts import Part, choose_parts
@@ -21,25 +25,36 @@ _LEAST_P, _LARGEST = 1e-300, 300
 _MOST_ROWS = 1_000_000
 
 
-class _Row(NamedTuple):
-    name: str
-    shown: bool
+@dataclass(frozen=True)
+class _Rows:
+    names: Texts
+    shown: Mask
     # NaN where the table has no figure, for this gene or for any.
-    padj: float
-    p: float
-    log2_fold: float
-    sign: int
+    padj: Floats
+    p: Floats
+    log2_fold: Floats
+    sign: Floats
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, chosen: NDArray[Any]) -> "_Rows":
+        return _Rows(*(column[chosen] for column in vars(self).values()))
 
     @property
-    def strength(self) -> float:
-        """How far the gene lies towards a corner of the volcano plot (Xiao et al. 2014).
+    def tested(self) -> list[str]:
+        """DESeq2 gives no adjusted p-value to a gene that is too weakly expressed to be tested."""
+        return list(dict.fromkeys(self.names[~np.isnan(self.padj)]))
+
+    @property
+    def strength(self) -> Floats:
+        """How far each gene lies towards a corner of the volcano plot (Xiao et al. 2014).
 
         By p-values alone, tiny changes in well-measured genes would crowd out large ones.
         """
-        p = self.padj if math.isnan(self.p) else self.p
-        figures = (-math.log10(max(p, _LEAST_P)), abs(self.log2_fold))
-        known = [figure for figure in figures if not math.isnan(figure)]
-        return math.prod(min(figure, _LARGEST) for figure in known) if known else 0
+        p = np.where(np.isnan(self.p), self.padj, self.p)
+        figures = np.minimum([-np.log10(np.maximum(p, _LEAST_P)), np.abs(self.log2_fold)], _LARGEST)
+        return np.where(np.isnan(figures).all(axis=0), 0, np.nanprod(figures, axis=0))
 
 
 def read_columns(columns: list[Column], request: GeneListRequest, names: Vocabulary) -> GeneList:
@@ -50,8 +65,8 @@ def read_columns(columns: list[Column], request: GeneListRequest, names: Vocabul
         _rank(parts, request, found)
         return found
     limits.check_limit(sum(len(part.shown) for part in parts), _MOST_ROWS, "rows to read together")
-    rows = [row for part in parts for row in _rows(part, _signs(part, parts, request, found))]
-    rows = _named(rows, parts, found)
+    each = [_figures(part, _signs(part, parts, request, found)) for part in parts]
+    rows = _named(_Rows(*map(np.concatenate, zip(*each, strict=True))), parts, found)
     if request.role == "background":
         _take_tested(rows, parts, found)
         return found
@@ -63,34 +78,34 @@ def read_columns(columns: list[Column], request: GeneListRequest, names: Vocabul
     return found
 
 
-def _signs(part: Part, parts: list[Part], request: GeneListRequest, found: GeneList) -> list[int]:
+def _signs(part: Part, parts: list[Part], request: GeneListRequest, found: GeneList) -> Floats:
     if request.signed:
         return signs_of(find_column(part.beside, request.signed), part.contrast, strict=True)
     # Among several lists, nothing says which of them another column is about.
     offered = signed_columns(part.beside if len(parts) == 1 else [], part.contrast)
     found.signed_columns.extend(c.label for c in offered if c.label not in found.signed_columns)
-    return signs_of(offered[0], part.contrast) if offered else [0] * len(part.shown)
+    return signs_of(offered[0], part.contrast) if offered else np.zeros(len(part.shown))
 
 
-def _rows(part: Part, signs: list[int]) -> Iterator[_Row]:
-    contrast, names = part.contrast, part.names
-    absent = [math.nan] * len(names)
-    p_values = contrast.p_values(contrast.p) if contrast.p else absent
-    figures = contrast.adjusted or absent, p_values, contrast.log2_folds or absent
-    return map(_Row, names, part.shown, *figures, signs)
+def _figures(part: Part, signs: Floats) -> list[NDArray[Any]]:
+    """The columns of `_Rows`, for one part."""
+    contrast, absent = part.contrast, np.full(len(signs), np.nan)
+    p_values = contrast.p_values(contrast.p) if contrast.p else None
+    figures = contrast.adjusted, p_values, contrast.log2_folds
+    return [part.names, part.shown, *(absent if each is None else each for each in figures), signs]
 
 
-def _named(rows: list[_Row], parts: list[Part], found: GeneList) -> list[_Row]:
-    named = [row for row in rows if row.name]
+def _named(rows: _Rows, parts: list[Part], found: GeneList) -> _Rows:
+    named = rows[rows.names != ""]
     # Lists side by side are of unequal length.
     if (nameless := len(rows) - len(named)) and len(parts) == 1:
         found.notes.append(f"Left out {counted(nameless, 'row')} with no name there.")
     return named
 
 
-def _visible(rows: list[_Row], found: GeneList) -> list[_Row]:
-    found.notes.extend(hidden_note(row.shown for row in rows))
-    return [row for row in rows if row.shown]
+def _visible(rows: _Rows, found: GeneList) -> _Rows:
+    found.notes.extend(hidden_note(int(np.sum(~rows.shown))))
+    return rows[rows.shown]
 
 
 def _rank(parts: list[Part], request: GeneListRequest, found: GeneList) -> None:
@@ -98,28 +113,22 @@ def _rank(parts: list[Part], request: GeneListRequest, found: GeneList) -> None:
         option = "contrast" if found.contrasts else "column"
         raise InputError(f"A ranking comes from one {option}, not from all.", Advice(option))
     (part,) = parts
-    rows = [name * shown for name, shown in zip(part.names, part.shown, strict=True)]
-    found.notes.extend(hidden_note(part.shown))
+    found.notes.extend(hidden_note(int(np.sum(~part.shown))))
     scores = [column for column in part.beside if column not in part.genes]
-    rank(rows, scores, part.contrast, request.rank_by, found)
+    rank(np.where(part.shown, part.names, ""), scores, part.contrast, request.rank_by, found)
 
 
-def _tested(rows: list[_Row]) -> list[str]:
-    """DESeq2 gives no adjusted p-value to a gene that is too weakly expressed to be tested."""
-    return list(dict.fromkeys(row.name for row in rows if not math.isnan(row.padj)))
-
-
-def _take_tested(rows: list[_Row], parts: list[Part], found: GeneList) -> None:
+def _take_tested(rows: _Rows, parts: list[Part], found: GeneList) -> None:
     if all(part.contrast.tested for part in parts):
-        found.genes.extend(_tested(rows))
+        found.genes.extend(rows.tested)
         found.notes.append(f"Took all {counted(len(found.genes), 'gene')} that the table tested.")
     else:
-        found.genes.extend(row.name for row in _visible(rows, found))
+        found.genes.extend(_visible(rows, found).names)
     del found.signed_columns[:]
 
 
-def _offer_background(rows: list[_Row], parts: list[Part], found: GeneList) -> None:
-    tested = _tested(rows)
+def _offer_background(rows: _Rows, parts: list[Part], found: GeneList) -> None:
+    tested = rows.tested
     if all(part.contrast.is_whole for part in parts) and found.cutoffs.passed < len(tested):
         found.background.extend(tested)
 
@@ -156,34 +165,34 @@ def _lacks(figures: str, titles: str, parts: list[Part]) -> InputError:
 
 
 def _cut(
-    rows: list[_Row],
+    rows: _Rows,
     parts: list[Part],
     request: GeneListRequest,
     vocabulary: Vocabulary,
     found: GeneList,
-) -> list[_Row]:
+) -> _Rows:
     """The rows that pass, one for each gene, in the table's order unless they are too many."""
     found.cutoffs.CopyFrom(_cutoffs(parts, request))
     cutoffs, passing, rules = found.cutoffs, rows, []
     if 0 < cutoffs.max_padj < 1:
-        passing = [row for row in passing if row.padj < cutoffs.max_padj]
+        passing = passing[passing.padj < cutoffs.max_padj]
         adjusted = ", adjusted by Benjamini and Hochberg's rule," * cutoffs.adjusted_here
         rules.append(f"{cutoffs.padj_column}{adjusted} below {cutoffs.max_padj:g}")
     if cutoffs.min_fold:
         least = math.log2(cutoffs.min_fold) - 1e-9
-        passing = [row for row in passing if abs(row.log2_fold) >= least]
+        passing = passing[np.abs(passing.log2_fold) >= least]
         rules.append(f"a change of {cutoffs.min_fold:g}-fold or more")
-    strongest: dict[str, _Row] = {}
-    for row in sorted(passing, key=lambda row: -row.strength):
-        strongest.setdefault(row.name, row)
-    names = {row.name for row in rows}
-    cutoffs.tested = len(_tested(rows)) if 0 < cutoffs.max_padj < 1 else len(names)
+    strongest: dict[str, int] = {}
+    for row in np.argsort(-passing.strength, kind="stable").tolist():
+        strongest.setdefault(passing.names[row], row)
+    cutoffs.tested = len(rows.tested) if 0 < cutoffs.max_padj < 1 else len(set(rows.names))
     cutoffs.passed = len(strongest)
     rule = " and ".join(rules)
     if rows and not strongest:
         raise _none_passes(rows, cutoffs, rule)
     most = limits.QUERY_GENES if request.role == "query" else len(strongest)
-    taken = _one_way_each(list(strongest.values())[:most], vocabulary)
+    taken = np.array(list(strongest.values())[:most], int)
+    taken = taken[_one_way_each(passing[taken], vocabulary)]
     cutoffs.taken = len(taken)
     some = f"{cutoffs.passed:,} of {counted(cutoffs.tested, 'gene')}"
     if rule:
@@ -192,38 +201,35 @@ def _cut(
         used = {"p-value": cutoffs.padj_column, "fold change": cutoffs.fold_column}
         by = " and ".join(figure for figure, column in used.items() if column)
         found.notes.append(f"Took the {most:,} strongest by {by}; a query holds no more.")
-        return taken
-    kept = set(map(id, taken))
-    return [row for row in passing if id(row) in kept]
+        return passing[taken]
+    return passing[np.sort(taken)]
 
 
-def _none_passes(rows: list[_Row], cutoffs: Cutoffs, rule: str) -> InputError:
+def _none_passes(rows: _Rows, cutoffs: Cutoffs, rule: str) -> InputError:
     cause = f"None of the {counted(cutoffs.tested, 'gene')} has {rule}."
-    least = min((row.padj for row in rows if not math.isnan(row.padj)), default=math.nan)
+    least = np.fmin.reduce(rows.padj)
     if cutoffs.min_fold and not least >= cutoffs.max_padj:
         return InputError(cause, Advice("min_fold"))
     hint = "" if math.isnan(least) else f" The smallest is {least:.2g}."
     return InputError(cause + hint, Advice("max_padj"))
 
 
-def _one_way_each(rows: list[_Row], vocabulary: Vocabulary) -> list[_Row]:
+def _one_way_each(rows: _Rows, vocabulary: Vocabulary) -> Mask:
     """Two names of one gene may go opposite ways. The earlier row, which is stronger, stands."""
-    if len({row.sign for row in rows}) < 2:
-        return rows
-    signs: dict[int, int] = {}
-    return [
-        row
-        for row, tally in zip(rows, vocabulary.each([row.name for row in rows]), strict=True)
-        if all(signs.setdefault(gene, row.sign) == row.sign for gene in tally.genes)
-    ]
+    if len(set(rows.sign)) < 2:
+        return np.ones(len(rows), bool)
+    first: dict[int, float] = {}
+    named = zip(rows.sign.tolist(), vocabulary.each(rows.names.tolist()), strict=True)
+    agree = [all(first.setdefault(g, sign) == sign for g in tally.genes) for sign, tally in named]
+    return np.array(agree)
 
 
 def _give_directions(
-    rows: list[_Row], parts: list[Part], request: GeneListRequest, found: GeneList
+    rows: _Rows, parts: list[Part], request: GeneListRequest, found: GeneList
 ) -> None:
-    up, down, unsigned = ([row.name for row in rows if row.sign == sign] for sign in (1, -1, 0))
+    up, down, unsigned = (list(rows.names[rows.sign == sign]) for sign in (1, -1, 0))
     if not request.signed:
-        found.genes.extend(row.name for row in rows)
+        found.genes.extend(rows.names)
         if up and down:
             found.falling.extend(down)
         else:
