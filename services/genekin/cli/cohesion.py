@@ -46,7 +46,9 @@ def cohesion(
         result = kin.cohesion(
             () if hits else genes,
             species=species,
-            hits_of=kin.prepare_search(genes, species=species, top=hits).request if hits else None,
+            hits_of=kin.prepare("search", genes, species=species, top=hits).request
+            if hits
+            else None,
             most_hits=hits,
             sets=options.read_sets(sets),
             near=options.read_list(kin, near, species),

@@ -42,7 +42,9 @@ def enrich(
         result = kin.enrich(
             () if hits else genes,
             species=species,
-            hits_of=kin.prepare_search(genes, species=species, top=hits).request if hits else None,
+            hits_of=kin.prepare("search", genes, species=species, top=hits).request
+            if hits
+            else None,
             background=options.read_list(kin, background, species, "background"),
             sets=options.read_sets(sets),
             namespace=namespace,

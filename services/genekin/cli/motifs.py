@@ -44,7 +44,9 @@ def motifs(
         result = kin.motifs(
             () if hits else genes,
             species=species,
-            hits_of=kin.prepare_search(genes, species=species, top=hits).request if hits else None,
+            hits_of=kin.prepare("search", genes, species=species, top=hits).request
+            if hits
+            else None,
             most_hits=hits,
             background=options.read_list(kin, background, species, "background"),
             top=options.parse_top(top) if top else None,

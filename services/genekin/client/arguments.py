@@ -16,7 +16,6 @@ from genekin.base import limits
 from genekin.base.errors import InputError, LimitError
 from genekin.client.results.common import GeneList
 from genekin.client.results.record import Record
-from genekin.v1.common_pb2 import GeneSet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,29 +125,17 @@ def _frame_bytes(frame: Any) -> bytes:
     return str(frame.to_csv(sep="\t", index=not numbered)).encode()
 
 
-def gene_sets(sets: GeneSets) -> list[GeneSet]:
-    return [GeneSet(name=name, genes=genes) for name, genes in named_lists(sets)]
-
-
-def named_lists(
-    sets: GeneSets, note: Callable[[str], object] = warnings.warn
-) -> list[tuple[str, list[str]]]:
-    """`note` is told where a file was not read as it stands."""
+def named_lists(sets: GeneSets) -> list[tuple[str, list[str]]]:
     if isinstance(sets, Path):
         from genekin.formats.gmt import read_gmt
 
-        return read_gmt(sets.expanduser(), note)
+        return read_gmt(sets.expanduser(), warnings.warn)
     pairs = sets.items() if isinstance(sets, Mapping) else sets
     if isinstance(pairs, Iterable) and not isinstance(pairs, str):
         listed = list(pairs)
         if all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in listed):
             return [(str(name), names(genes, f"The set {name!r:.40}")) for name, genes in listed]
     raise TypeError("sets takes a dict of names to lists of genes, such pairs, or a GMT's Path.")
-
-
-def depth(top: Top | None) -> dict[str, Any]:
-    """The fields `top` and `all_hits` of a request."""
-    return {"all_hits": True} if top == "all" else {"top": count(top, 'top, unless "all",')}
 
 
 def count(number: Any, argument: str) -> int | None:

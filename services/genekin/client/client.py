@@ -1,12 +1,13 @@
-"""One method for each command."""
+"""One method for each command. Its keywords, as `locals()`, are the fields of its request."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
+from functools import cached_property
+from inspect import signature
+from typing import TYPE_CHECKING, Any, Self
 
-from genekin.base.errors import Advice, InputError
+from genekin.base.errors import Advice, InputError, choose
 from genekin.base.wording import examples
 from genekin.client.arguments import (
     Genes,
@@ -14,15 +15,11 @@ from genekin.client.arguments import (
     GeneTable,
     Names,
     Top,
-    count,
-    depth,
-    gene_sets,
-    is_table,
     named_lists,
-    names,
     same_arguments_as,
     table_bytes,
 )
+from genekin.client.preparation import Prepared, Request
 from genekin.client.results.annotation import (
     CohesionResult,
     EnrichResult,
@@ -56,22 +53,14 @@ if TYPE_CHECKING:
     from genekin.v1.coordinator_pb2_grpc import CoordinatorStub
 
 Search = SearchResult | ranking_pb2.SearchRequest
-Noted = TypeVar("Noted", bound=Any)
 
-
-class PreparedSearch(NamedTuple):
-    request: ranking_pb2.SearchRequest
-    # What was chosen from its tables.
-    notes: list[str]
-
-
-class _Listed(NamedTuple):
-    """Those fields of a GeneList, which a plain list of names has too."""
-
-    genes: list[str]
-    down: list[str]
-    falling: list[str]
-    background: list[str]
+# By the methods that a job can stand in for.
+_REQUESTS: dict[str, Any] = {
+    "search": ranking_pb2.SearchRequest,
+    "report": ranking_pb2.SearchRequest,
+    "batch": ranking_pb2.BatchRequest,
+    "evaluate": ranking_pb2.EvaluateRequest,
+}
 
 
 class Client:
@@ -95,7 +84,7 @@ class Client:
         """The species, studies and version of the corpus."""
         return CorpusInfo(self.coordinator.GetCorpus(corpus_pb2.CorpusRequest()))
 
-    def prepare_search(
+    def search(
         self,
         genes: Genes,
         *,
@@ -128,8 +117,8 @@ class Client:
         max_padj: float | None = None,
         min_fold: float | None = None,
         rank_by: str = "",
-    ) -> PreparedSearch:
-        """A search's request, with its tables read, before it is sent.
+    ) -> SearchResult:
+        """Rank the genome by how likely each gene is to belong with `genes`.
 
         Args:
             genes: Symbols, aliases, ids or GO terms; or a data frame or a file's Path, such as a
@@ -166,66 +155,15 @@ class Client:
             min_fold: Take only rows that change this much, up or down: 2 is a log2 change of 1.
             rank_by: The column that orders a table given as `ranking`.
         """
-        notes: list[str] = []
-        read = partial(self._read, notes=notes, species=species)
-        listed = read(
-            genes,
-            column=column,
-            signed=signed,
-            contrast=contrast,
-            max_padj=max_padj,
-            min_fold=min_fold,
-        )
-        up, falling = _sides(listed, split, notes)
-        kept: list[str] = []
-        if candidates is not None:
-            whose = node if own_genes else species
-            kept = read(candidates, "candidates", species=whose).genes
-            if not kept:
-                raise InputError("The list of candidates is empty, so no gene could be listed.")
-        tested = read(background, "background").genes or listed.background
-        request = ranking_pb2.SearchRequest(
-            genes=up,
-            species=species,
-            evidence=evidence,
-            method=method,
-            node=node,
-            added=names(added, "added"),
-            down=falling + read(down, "down").genes,
-            include_query=include_query,
-            hide_paralogs=hide_paralogs,
-            coding_only=coding_only,
-            gene_type=names(gene_type, "gene_type"),
-            candidates=kept,
-            region=region,
-            expressed_in=expressed_in,
-            own_genes=own_genes,
-            anticorrelated=anticorrelated,
-            split=split,
-            refine=refine,
-            ranking=read(ranking, "ranking", rank_by=rank_by).genes,
-            background=tested,
-            study=names(study, "study"),
-            tag=names(tag, "tag"),
-            allow_partial=allow_partial,
-            **depth(top),
-        )
-        return PreparedSearch(request, notes)
+        asked = self._prepare(ranking_pb2.SearchRequest, locals())
+        return SearchResult(asked.send(self.coordinator.Search), asked.request, self.coordinator)
 
-    @same_arguments_as(prepare_search)
-    def search(self, genes: Genes, **options: Any) -> SearchResult:
-        """Rank the genome by how likely each gene is to belong with `genes`."""
-        request, notes = self.prepare_search(genes, **options)
-        response = _noted(self.coordinator.Search(request), notes)
-        return SearchResult(response, request, self.coordinator)
-
-    @same_arguments_as(prepare_search)
+    @same_arguments_as(search)
     def report(self, genes: Genes, **options: Any) -> ReportResult:
         """A search with the GO terms, literature and motifs of its hits; `save` writes the page."""
-        request, notes = self.prepare_search(genes, **options)
-        report = ReportResult(self.coordinator.Report(request))
-        found = _noted(report.message.search, notes)
-        report.search = SearchResult(found, request, self.coordinator)
+        asked = self.prepare("search", genes, **options)
+        report = ReportResult(asked.send(self.coordinator.Report))
+        report.search = SearchResult(report.message.search, asked.request, self.coordinator)
         return report
 
     def batch(
@@ -247,22 +185,11 @@ class Client:
         `sets` maps names to genes, or is a GMT file's Path. With `details`, each set is also
         cross-validated and its hits described. The other options are those of `search`.
         """
-        request = ranking_pb2.BatchRequest(
-            sets=gene_sets(sets),
-            species=species,
-            evidence=evidence,
-            method=method,
-            node=node,
-            include_query=include_query,
-            hide_paralogs=hide_paralogs,
-            coding_only=coding_only,
-            details=details,
-            **depth(top),
-        )
+        request = self._prepare(ranking_pb2.BatchRequest, locals()).request
         parts = list(chunks(request, self.corpus().message))
         return Rankings(request, lambda: map(BatchResult, map(self.coordinator.Batch, parts)))
 
-    def prepare_evaluation(
+    def evaluate(
         self,
         sets: GeneSets | None = None,
         *,
@@ -271,8 +198,8 @@ class Client:
         method: str = "",
         drop_samples: float = 0,
         shuffle_orthologs: float = 0,
-    ) -> ranking_pb2.EvaluateRequest:
-        """An evaluation's request, before it is sent.
+    ) -> EvaluateResult:
+        """Cross-validate each set at every node, on whole or on deliberately damaged data.
 
         Args:
             sets: Genes by the name of their set, or a GMT file's Path. Default: `gene_sets()`.
@@ -280,21 +207,9 @@ class Client:
             drop_samples: The share of each species' samples to leave out, from 0 to 1.
             shuffle_orthologs: The share of ortholog assignments to shuffle, from 0 to 1.
         """
-        request = ranking_pb2.EvaluateRequest(
-            sets=gene_sets(self.gene_sets(species=species) if sets is None else sets),
-            species=species,
-            evidence=evidence,
-            method=method,
-        )
-        request.perturbation.drop_samples = drop_samples
-        request.perturbation.shuffle_orthologs = shuffle_orthologs
-        return request
-
-    @same_arguments_as(prepare_evaluation)
-    def evaluate(self, sets: GeneSets | None = None, **options: Any) -> EvaluateResult:
-        """Cross-validate each set at every node, on whole or on deliberately damaged data."""
+        request = self._prepare(ranking_pb2.EvaluateRequest, locals()).request
         response = ranking_pb2.EvaluateResponse()
-        for part in chunks(self.prepare_evaluation(sets, **options), self.corpus().message):
+        for part in chunks(request, self.corpus().message):
             response.MergeFrom(self.coordinator.Evaluate(part))
         return EvaluateResult(response)
 
@@ -332,9 +247,7 @@ class Client:
 
         Without `ids`, these are the `top` (default 200) terms that suit an evaluation.
         """
-        request = annotation_pb2.GeneSetsRequest(
-            ids=names(ids, "ids"), species=species, namespace=namespace, **depth(top)
-        )
+        request = self._prepare(annotation_pb2.GeneSetsRequest, locals()).request
         return {each.name: each.genes[:] for each in self.coordinator.GeneSets(request).sets}
 
     @cached_property
@@ -342,24 +255,12 @@ class Client:
         """Work that a server does in the background."""
         from genekin.client.jobs import Jobs
 
-        def search(genes: Genes, **options: Any) -> ranking_pb2.SearchRequest:
-            return self.prepare_search(genes, **options).request
-
-        def batch(sets: GeneSets, **options: Any) -> ranking_pb2.BatchRequest:
-            return self.batch(sets, **options).request
-
-        return Jobs(
-            self.coordinator,
-            search=search,
-            report=search,
-            batch=batch,
-            evaluate=self.prepare_evaluation,
-        )
+        return Jobs(self.coordinator, self.prepare)
 
     def resolve(self, genes: Genes, *, species: str = "") -> ResolveResult:
         """Which genes some names mean; by default in the species that knows most of them."""
-        request = orthology_pb2.ResolveRequest(genes=self._names(genes, species), species=species)
-        return ResolveResult(self.coordinator.Resolve(request))
+        asked = self._prepare(orthology_pb2.ResolveRequest, locals())
+        return ResolveResult(asked.send(self.coordinator.Resolve))
 
     def read_gene_list(
         self,
@@ -381,17 +282,8 @@ class Client:
         were tested, and "ranking" for all of them, best first by the column `rank_by`. The other
         options are those of `search`.
         """
-        request = gene_list_pb2.GeneListRequest(
-            content=table_bytes(table),
-            species=species,
-            role=role,
-            column=str(column),
-            signed=signed,
-            contrast=str(contrast),
-            max_padj=max_padj,
-            min_fold=min_fold,
-            rank_by=rank_by,
-        )
+        texts = {"content": table_bytes(table), "column": str(column), "contrast": str(contrast)}
+        request = self._prepare(gene_list_pb2.GeneListRequest, locals() | texts).request
         found = GeneList(self.coordinator.ReadGeneList(request))
         if found.columns:
             raise InputError(
@@ -418,18 +310,18 @@ class Client:
 
     def orthologs(self, genes: Genes, *, species: str = "") -> OrthologsResult:
         """Each gene's orthologs in every other species."""
-        request = orthology_pb2.OrthologsRequest(genes=self._names(genes, species), species=species)
-        return OrthologsResult(self.coordinator.Orthologs(request))
+        asked = self._prepare(orthology_pb2.OrthologsRequest, locals())
+        return OrthologsResult(asked.send(self.coordinator.Orthologs))
 
     def similarity(self, genes: Genes, *, species: str = "") -> SimilarityResult:
         """A symmetric matrix of how alike `genes` are: the cosines of their `embedding`."""
-        request = similarity_pb2.VectorsRequest(genes=self._names(genes, species), species=species)
-        return SimilarityResult(self.coordinator.Similarity(request))
+        asked = self._prepare(similarity_pb2.VectorsRequest, locals())
+        return SimilarityResult(asked.send(self.coordinator.Similarity))
 
     def embedding(self, genes: Genes, *, species: str = "") -> EmbeddingResult:
         """Each gene's unit vector, from all the data of all species."""
-        request = similarity_pb2.VectorsRequest(genes=self._names(genes, species), species=species)
-        return EmbeddingResult(self.coordinator.Embedding(request))
+        asked = self._prepare(similarity_pb2.VectorsRequest, locals())
+        return EmbeddingResult(asked.send(self.coordinator.Embedding))
 
     def enrich(
         self,
@@ -457,19 +349,8 @@ class Client:
             namespace: "process", "function" or "component". Default: all.
             top: How many terms, or "all". Default: the significant ones, and at least 20.
         """
-        notes: list[str] = []
-        read = partial(self._read, notes=notes, species=species)
-        listed = read(genes, column=column, contrast=contrast, max_padj=max_padj, min_fold=min_fold)
-        request = annotation_pb2.EnrichRequest(
-            genes=listed.genes + listed.down,
-            species=species,
-            hits_of=_request(hits_of),
-            background=read(background, "background").genes or listed.background,
-            sets=gene_sets(sets),
-            namespace=namespace,
-            **depth(top),
-        )
-        return EnrichResult(_noted(self.coordinator.Enrich(request), notes))
+        asked = self._prepare(annotation_pb2.EnrichRequest, locals())
+        return EnrichResult(asked.send(self.coordinator.Enrich))
 
     def predict(
         self,
@@ -491,17 +372,8 @@ class Client:
             unannotated: In place of `genes`, predict for every gene that has no annotation.
             new_only: Leave out the terms that a gene already has.
         """
-        notes: list[str] = []
-        request = annotation_pb2.PredictRequest(
-            genes=self._names(genes, species, notes),
-            species=species,
-            method=method,
-            namespace=namespace,
-            top=count(top, "top"),
-            unannotated=unannotated,
-            new_only=new_only,
-        )
-        return PredictResult(_noted(self.coordinator.Predict(request), notes))
+        asked = self._prepare(annotation_pb2.PredictRequest, locals())
+        return PredictResult(asked.send(self.coordinator.Predict))
 
     def evaluate_prediction(
         self, *, species: str = "", method: str = "", namespace: str = "", weights_from: str = ""
@@ -510,10 +382,8 @@ class Client:
 
         For the method "sequence", `weights_from` names another species to learn the weights on.
         """
-        request = annotation_pb2.EvaluatePredictionRequest(
-            species=species, method=method, namespace=namespace, weights_from=weights_from
-        )
-        return EvaluatePredictionResult(self.coordinator.EvaluatePrediction(request))
+        asked = self._prepare(annotation_pb2.EvaluatePredictionRequest, locals())
+        return EvaluatePredictionResult(asked.send(self.coordinator.EvaluatePrediction))
 
     def cohesion(
         self,
@@ -535,17 +405,8 @@ class Client:
             near: Also say how close the literature puts each of `genes` to these.
             all_pairs: List every pair's similarity, linked or not.
         """
-        notes: list[str] = []
-        request = annotation_pb2.CohesionRequest(
-            genes=self._names(genes, species, notes),
-            species=species,
-            hits_of=_request(hits_of),
-            most_hits=most_hits,
-            sets=gene_sets(sets),
-            near=names(near, "near"),
-            all_pairs=all_pairs,
-        )
-        return CohesionResult(_noted(self.coordinator.Cohesion(request), notes))
+        asked = self._prepare(annotation_pb2.CohesionRequest, locals())
+        return CohesionResult(asked.send(self.coordinator.Cohesion))
 
     def motifs(
         self,
@@ -572,21 +433,8 @@ class Client:
             sites: Also say where the motifs match.
             min_score: The least score of a site, from 0 to 1. Default: each motif's cutoff.
         """
-        notes: list[str] = []
-        read = partial(self._read, notes=notes, species=species)
-        listed = read(genes)
-        request = tfbs_pb2.MotifsRequest(
-            genes=listed.genes + listed.down,
-            species=species,
-            hits_of=_request(hits_of),
-            background=read(background, "background").genes or listed.background,
-            most_hits=most_hits,
-            motif=names(motif, "motif"),
-            sites=sites,
-            min_score=min_score,
-            **depth(top),
-        )
-        return MotifsResult(_noted(self.coordinator.Motifs(request), notes))
+        asked = self._prepare(tfbs_pb2.MotifsRequest, locals())
+        return MotifsResult(asked.send(self.coordinator.Motifs))
 
     def partners(
         self,
@@ -606,15 +454,9 @@ class Client:
             probe: Use only this probe of the gene.
             top_percent: How much of each species' list to keep. Default: 1.
         """
-        request = partners_pb2.PartnersRequest(
-            genes=self._names([gene] if isinstance(gene, int) else gene, species),
-            species=species,
-            with_species=with_species,
-            ortholog=ortholog,
-            probe=probe,
-            top_percent=top_percent,
-        )
-        return PartnersResult(self.coordinator.Partners(request))
+        genes = [gene] if isinstance(gene, int) else gene
+        asked = self._prepare(partners_pb2.PartnersRequest, locals() | {"genes": genes})
+        return PartnersResult(asked.send(self.coordinator.Partners))
 
     def explain(
         self,
@@ -638,64 +480,17 @@ class Client:
             samples: How many samples for each species. Default: 40.
             in_species: Use these species' studies only.
         """
-        notes: list[str] = []
-        up, falling = _sides(self._read(genes, notes=notes, species=species), True, notes)
-        request = explain_pb2.ExplainRequest(
-            genes=up,
-            species=species,
-            hits_of=_request(hits_of),
-            down=falling + self._names(down, species, notes),
-            hits=self._names(hits, species, notes),
-            samples=count(samples, "samples"),
-            in_species=names(in_species, "in_species"),
-            **depth(top),
-        )
-        return ExplainResult(_noted(self.coordinator.Explain(request), notes))
+        asked = self._prepare(explain_pb2.ExplainRequest, locals())
+        return ExplainResult(asked.send(self.coordinator.Explain))
 
-    def _read(
-        self, genes: Genes, argument: str = "genes", *, notes: list[str], species: str, **table: Any
-    ) -> _Listed:
-        """The genes of any argument. What was chosen from a table is added to `notes`."""
-        if is_table(genes):
-            role = "query" if argument in ("genes", "down") else argument
-            try:
-                genes = self.read_gene_list(
-                    cast("GeneTable", genes), species=species, role=role, **table
-                )
-            except InputError as error:
-                if error.advice and error.advice.option not in ("species", *table):
-                    cause = f"{error.cause} Pass {argument} through read_gene_list() first."
-                    raise InputError(cause, error.advice) from None
-                raise
-            notes += genes.notes
-        elif given := [name for name, value in table.items() if value not in ("", None)]:
-            raise InputError(f"{given[0]} chooses from a table. Pass a data frame or a Path.")
-        if isinstance(genes, GeneList):
-            return _Listed(genes.genes, genes.down, genes.falling, genes.background)
-        return _Listed(names(genes, argument), [], [], [])
+    def prepare(self, method: str, /, *genes: Any, **options: Any) -> Prepared[Any]:
+        """The request of `search`, `report`, `batch` or `evaluate`, without sending it."""
+        name = choose("kind of job", method, _REQUESTS)
+        call = signature(getattr(self, name)).bind(*genes, **options)
+        call.apply_defaults()
+        return self._prepare(_REQUESTS[name], call.arguments)
 
-    def _names(self, genes: Genes, species: str, notes: list[str] | None = None) -> list[str]:
-        listed = self._read(genes, notes=[] if notes is None else notes, species=species)
-        return listed.genes + listed.down
-
-
-def _sides(listed: _Listed, by_table: bool, notes: list[str]) -> tuple[list[str], list[str]]:
-    """The genes that go up and down; with `by_table`, even if no column was named for it."""
-    up, down = listed.genes, listed.down
-    if by_table and listed.falling:
-        falling = set(listed.falling)
-        up, down = [gene for gene in up if gene not in falling], listed.falling
-    if down and not up:
-        notes.append("Every gene goes down, so they are searched as one list.")
-        return down, []
-    return up, down
-
-
-def _request(search: Search | None) -> ranking_pb2.SearchRequest | None:
-    return search.request if isinstance(search, SearchResult) else search
-
-
-def _noted(response: Noted, notes: list[str]) -> Noted:
-    if notes:
-        response.notes[:0] = notes
-    return response
+    def _prepare(self, kind: type[Request], given: dict[str, Any]) -> Prepared[Request]:
+        if kind is ranking_pb2.EvaluateRequest and given["sets"] is None:
+            given = given | {"sets": self.gene_sets(species=given["species"])}
+        return Prepared(kind, given, self.read_gene_list)

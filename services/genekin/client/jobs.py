@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
-from genekin.base.errors import BusyError, GenekinError, choose
+from genekin.base.errors import BusyError, GenekinError
 from genekin.client.arguments import Genes, GeneSets
+from genekin.client.preparation import Prepared
 from genekin.client.results.reports import Job
 from genekin.rpc.problems import to_error
 from genekin.v1.jobs_pb2 import CancelJobRequest, GetJobRequest, SubmitJobRequest
@@ -18,9 +19,8 @@ if TYPE_CHECKING:
 
 
 class Jobs:
-    def __init__(self, coordinator: CoordinatorStub, **requests: Callable[..., Any]) -> None:
-        """`requests` makes each kind of job's request from a caller's arguments."""
-        self._coordinator, self._requests = coordinator, requests
+    def __init__(self, coordinator: CoordinatorStub, prepare: Callable[..., Prepared[Any]]) -> None:
+        self._coordinator, self._prepare = coordinator, prepare
 
     def submit(
         self,
@@ -31,8 +31,7 @@ class Jobs:
         **options: Any,
     ) -> Job:
         """Queue what the client's method of that name would do with these genes, or sets."""
-        name = choose("kind of job", kind, self._requests)
-        work = {name: self._requests[name](genes, **options)}
+        work = {kind.strip().lower(): self._prepare(kind, genes, **options).request}
         # With a key, a call that is sent again after a lost answer makes no second job.
         key = idempotency_key or secrets.token_hex(16)
         return Job(self._coordinator.SubmitJob(SubmitJobRequest(idempotency_key=key, **work)))
