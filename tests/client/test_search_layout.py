@@ -3,7 +3,7 @@
 import pytest
 
 from genekin.base.errors import Advice
-from genekin.cli.output import Output, print_blocks
+from genekin.cli.output import Output
 from genekin.client.search_layout import SPARE_COLUMNS, search_blocks
 from genekin.v1.ranking_pb2 import SearchResponse
 
@@ -21,7 +21,7 @@ def screen(capsys):
     def show(**fields):
         found = SearchResponse(**{"query": {"used": USED}, "hits": [hit(1)], **fields})
         blocks = search_blocks(found, Advice.as_flag)
-        Output("table", None).show(lambda console: print_blocks(console, blocks, SPARE_COLUMNS))
+        Output("table", None).show(blocks, SPARE_COLUMNS)
         return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
 
     return show

@@ -1,18 +1,15 @@
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from genekin.base.errors import InputError
 from genekin.cli import options
 from genekin.cli.output import Output, note
-
-if TYPE_CHECKING:
-    from genekin.client.results.ranking import BatchResult, SetEvaluation, SetRanking
+from genekin.client.results.ranking import BatchResult, SetEvaluation, SetRanking
+from genekin.client.search_layout import describe_unused
 
 
 @options.with_groups
@@ -31,12 +28,10 @@ def batch(
     ] = False,
 ) -> None:
     """Rank the genome for each set of a GMT file. The default format is tsv."""
-    from genekin.formats.results import batch_table
-
     output = Output.of(common.format or ("" if common.out else "tsv"), common.out)
     gene_sets = options.read_sets(sets)
     with common.open() as kin:
-        parts = kin.batch(
+        rankings = kin.batch(
             gene_sets,
             species=common.species,
             evidence=evidence,
@@ -47,23 +42,18 @@ def batch(
             hide_paralogs=hide_paralogs,
             coding_only=coding_only,
             details=details,
-        ).parts()
+        )
+        parts = rankings.parts()
         first = next(parts)
         results = _reported(result for part in chain([first], parts) for result in part.results)
         if output.format == "json":
             _write_json(output, first, results)
         else:
-            messages, filtered = (
-                (result.message for result in results),
-                hide_paralogs or coding_only,
-            )
-            output.write_table(batch_table(messages, details=details, filtered=filtered))
+            output.write_table(rankings.table(results))
 
 
 def note_set(result: SetRanking | SetEvaluation) -> None:
     """Say why a set was skipped, or what was left out of it."""
-    from genekin.client.search_layout import describe_unused
-
     for line in [result.skipped] if result.skipped else describe_unused(result.message.unused):
         note(f"{result.set}: {line}")
 

@@ -1,17 +1,15 @@
-from __future__ import annotations
-
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from genekin.cli import options
-from genekin.cli.output import note, note_query, print_table
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.client.results.annotation import CohesionResult
+from genekin.cli.output import note
+from genekin.client import Client
+from genekin.client.layout import Block, Text
+from genekin.client.results.annotation import CohesionResult
+from genekin.formats.table_files import Table
 
 _ON_SCREEN = 10
 
@@ -40,35 +38,28 @@ def cohesion(
 
     --out also writes a Cytoscape network (.cyjs).
     """
-    output, species = common.output("cyjs"), common.species
-    with common.open() as kin:
-        genes = query.read(kin, species) if query or hits or not sets else ()
-        result = kin.cohesion(
-            () if hits else genes,
-            species=species,
-            hits_of=kin.prepare("search", genes, species=species, top=hits).request
-            if hits
-            else None,
-            most_hits=hits,
-            sets=options.read_sets(sets),
-            near=options.read_list(kin, near, species),
-            all_pairs=all_pairs,
-        )
-    note_query(result.query, result.notes)
+    output = common.output("cyjs")
+    result = common.ask(
+        Client.cohesion,
+        genes=query if query or hits or not sets else (),
+        hits_of=hits,
+        most_hits=hits,
+        sets=sets,
+        near=near,
+        all_pairs=all_pairs,
+    )
     if output.format == "table" and not table and not all_pairs:
-        output.show(lambda console: _show(console, result))
+        output.show(_blocks(result))
         return
     if result.p_value is not None:
         note(result.summary())
     output.write(result, table or ("lists" if sets else "genes" if hits or near else ""))
 
 
-def _show(console: Console, result: CohesionResult) -> None:
-    from genekin.formats.table_files import Table
-
+def _blocks(result: CohesionResult) -> Iterator[Block]:
     if result.p_value is not None:
-        console.print(result.summary(), style="bold")
-        console.print("Shared terms:", ", ".join(t.term for t in result.terms[:_ON_SCREEN]))
+        yield Text(result.summary(), "bold")
+        yield Text("Shared terms: " + ", ".join(t.term for t in result.terms[:_ON_SCREEN]))
     edges = ((e.source_symbol, e.target_symbol, e.similarity) for e in result.edges[:_ON_SCREEN])
     papers = ((p.pmid, p.title, " ".join(p.genes)) for p in result.papers[:_ON_SCREEN])
     hits = (
@@ -85,5 +76,4 @@ def _show(console: Console, result: CohesionResult) -> None:
         tables += [result.table("lists"), result.table("comparisons")]
     for table in tables:
         if rows := list(table.rows):
-            console.print()
-            print_table(console, table.columns, rows)
+            yield from (Text(""), Table(table.columns, rows))

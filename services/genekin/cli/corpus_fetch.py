@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from genekin.base.errors import InputError, UnavailableError
+from genekin.base.progress import Progress
 from genekin.cli.corpus_init import build_command
 from genekin.cli.output import Output, note, show_progress
+from genekin.formats.table_files import Table
 
 if TYPE_CHECKING:
-    from genekin.base.progress import Progress
     from genekin.builder.fetch.plan import Plan
     from genekin.builder.manifest_file import ManifestFile
 
@@ -77,8 +78,6 @@ def fetch(
 
 def _show(plan: Plan) -> None:
     from rich.filesize import decimal
-
-    from genekin.formats.table_files import Table
 
     def shown(size: int, exact: bool) -> str:
         return decimal(size) if exact else f"about {decimal(size)}"

@@ -1,26 +1,15 @@
-from __future__ import annotations
-
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from genekin.base.errors import InputError
 from genekin.cli import options
-from genekin.cli.output import Output, note, print_table
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.formats.table_files import Cell
-    from genekin.v1.corpus_pb2 import CorpusInfo, NetworkInfo, SpeciesInfo, StudyInfo
-
-_SPECIES_COLUMNS = [
-    *("species", "genes", "measured", "with_orthologs", "with_position"),
-    *("studies", "samples", "interactions", "papers"),
-]
-_STUDY_COLUMNS = ["study", "assay", "values", "samples", "genes", "missing", "agreement"]
-_ROW_COLUMNS = ["study", "rows", "unknown", "ambiguous", "constant", "repeated", "discordant"]
+from genekin.cli.output import Output, note
+from genekin.client.layout import Block, Text, tabulated
+from genekin.client.results.corpus import CorpusInfo, NetworkInfo, SpeciesInfo, StudyInfo
+from genekin.formats.table_files import Cell, Table
 
 
 def info(
@@ -40,7 +29,7 @@ def info(
     if verify and server:
         raise InputError("--verify reads the corpus' files. Run it where they are, with --corpus.")
     with options.open_client(folder or corpus, server) as kin:
-        described = kin.corpus().message
+        described = kin.corpus()
     if verify:
         from genekin.bundled.locate import locate_corpus
 
@@ -51,81 +40,79 @@ def info(
 
 def write_report(corpus: CorpusInfo, output: Output) -> None:
     """In a table format, one row for each study."""
-    from genekin.client.results import corpus as results
-
-    output.write(results.CorpusInfo(corpus), show=lambda console: _show(console, corpus))
+    output.write(corpus, blocks=_blocks(corpus))
 
 
-def _show(console: Console, corpus: CorpusInfo) -> None:
-    console.out(f"Corpus {corpus.name}, version {corpus.version}", style="bold")
+def _blocks(corpus: CorpusInfo) -> Iterator[Block]:
+    yield Text(f"Corpus {corpus.name}, version {corpus.version}", "bold")
     if corpus.description:
-        console.out(corpus.description)
-    console.out(f"{corpus.tree}\n")
-    print_table(console, _SPECIES_COLUMNS, map(_species_row, corpus.species))
+        yield Text(corpus.description)
+    yield Text(f"{corpus.tree}\n")
+    yield tabulated(map(_species_row, corpus.species))
     for species in corpus.species:
-        _show_species(console, species)
+        yield from _species_blocks(species)
     transforms = {s.values: s.transform for species in corpus.species for s in species.studies}
-    console.out("\nWhole corpus", style="bold")
+    yield Text("\nWhole corpus", "bold")
     for text in [*(f"{kind}: {how}." for kind, how in sorted(transforms.items())), *corpus.notes]:
-        console.out(f"- {text}")
+        yield Text(f"- {text}")
 
 
-def _species_row(species: SpeciesInfo) -> list[Cell]:
-    return [
-        species.name,
-        species.genes,
-        species.measured_genes,
-        species.genes_with_orthologs,
-        species.placed_genes,
-        len(species.studies),
-        species.samples,
-        sum(network.interactions for network in species.networks),
-        species.papers,
-    ]
+def _species_row(species: SpeciesInfo) -> dict[str, Cell]:
+    return {
+        "species": species.name,
+        "genes": species.genes,
+        "measured": species.measured_genes,
+        "with_orthologs": species.genes_with_orthologs,
+        "with_position": species.placed_genes,
+        "studies": len(species.studies),
+        "samples": species.samples,
+        "interactions": sum(network.interactions for network in species.networks),
+        "papers": species.papers,
+    }
 
 
-def _show_species(console: Console, species: SpeciesInfo) -> None:
-    console.out(f"\n{species.name}", style="bold")
-    console.out(f"Evidence, with its orthologs': {', '.join(species.kinds) or 'none'}")
+def _species_blocks(species: SpeciesInfo) -> Iterator[Block]:
+    yield Text(f"\n{species.name}", "bold")
+    yield Text(f"Evidence, with its orthologs': {', '.join(species.kinds) or 'none'}")
     if species.analyses:
-        console.out(f"Analyses: {', '.join(species.analyses)}")
+        yield Text(f"Analyses: {', '.join(species.analyses)}")
     if species.orthologs:
         coverage = sorted(species.orthologs.items(), key=lambda item: (-item[1], item[0]))
-        console.out("Genes with an ortholog in " + ", ".join(f"{s}: {n:,}" for s, n in coverage))
+        yield Text("Genes with an ortholog in " + ", ".join(f"{s}: {n:,}" for s, n in coverage))
     if species.studies:
-        print_table(console, _STUDY_COLUMNS, map(_study_row, species.studies))
-        print_table(console, _ROW_COLUMNS, map(_fate_of_rows, species.studies))
+        yield tabulated(map(_study_row, species.studies))
+        yield tabulated(map(_fate_of_rows, species.studies))
     if species.networks:
         networks = ((n.name, n.genes, n.interactions) for n in species.networks)
-        print_table(console, ["network", "genes", "interactions"], networks)
+        yield Table(["network", "genes", "interactions"], networks)
     described: list[StudyInfo | NetworkInfo] = [*species.studies, *species.networks]
     for data in described:
         if credit := ", ".join(filter(None, [data.source, data.link])):
-            console.out(f"{data.name} is from {credit}")
+            yield Text(f"{data.name} is from {credit}")
     notes = [f"{study.name}: {text}" for study in species.studies for text in study.notes]
     for text in [*notes, *species.notes]:
-        console.out(f"- {text}")
+        yield Text(f"- {text}")
 
 
-def _study_row(study: StudyInfo) -> list[Cell]:
-    return [
-        study.name,
-        study.assay,
-        study.values + (" (inferred)" if study.values_inferred else ""),
-        study.samples,
-        study.genes,
-        f"{study.missing:.1%}",
-        round(study.agreement, 2) if study.HasField("agreement") else None,
-    ]
+def _study_row(study: StudyInfo) -> dict[str, Cell]:
+    return {
+        "study": study.name,
+        "assay": study.assay,
+        "values": study.values + (" (inferred)" if study.values_inferred else ""),
+        "samples": study.samples,
+        "genes": study.genes,
+        "missing": f"{study.missing:.1%}",
+        "agreement": study.agreement and round(study.agreement, 2),
+    }
 
 
-def _fate_of_rows(study: StudyInfo) -> list[Cell]:
-    return [
-        study.name,
-        study.rows,
-        study.unknown_rows,
-        study.ambiguous_rows,
-        study.constant_rows,
-        study.repeated_rows,
-        study.genes_with_discordant_probes,
-    ]
+def _fate_of_rows(study: StudyInfo) -> dict[str, Cell]:
+    return {
+        "study": study.name,
+        "rows": study.rows,
+        "unknown": study.unknown_rows,
+        "ambiguous": study.ambiguous_rows,
+        "constant": study.constant_rows,
+        "repeated": study.repeated_rows,
+        "discordant": study.genes_with_discordant_probes,
+    }

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from genekin.cli.output import Output, note
+from genekin.formats.table_files import Table
 
 
 def init(
@@ -22,7 +23,6 @@ def init(
     from genekin.builder.init.inventory import Inventory
     from genekin.builder.orthologs.homology import unaligned
     from genekin.bundled.locate import SOURCES
-    from genekin.formats.table_files import Table
 
     inventory = Inventory(folder)
     inventory.run(species or (), SOURCES / "corpus.toml", borrow or ())

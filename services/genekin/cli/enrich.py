@@ -1,19 +1,17 @@
-from __future__ import annotations
-
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from genekin.base.wording import examples
 from genekin.cli import options
-from genekin.cli.output import note, note_query, print_table
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.client.results.annotation import EnrichResult
+from genekin.cli.output import note
+from genekin.client import Client
+from genekin.client.layout import Block
+from genekin.client.results.annotation import EnrichResult
+from genekin.formats.table_files import Table
 
 
 @options.with_groups
@@ -34,30 +32,23 @@ def enrich(
 
     --out also writes a figure (.png, .svg, .pdf).
     """
-    from genekin.client.results.annotation import EnrichResult
-
-    output, species = common.output(*EnrichResult.formats), common.species
-    with common.open() as kin:
-        genes = query.read(kin, species)
-        result = kin.enrich(
-            () if hits else genes,
-            species=species,
-            hits_of=kin.prepare("search", genes, species=species, top=hits).request
-            if hits
-            else None,
-            background=options.read_list(kin, background, species, "background"),
-            sets=options.read_sets(sets),
-            namespace=namespace,
-            top=options.parse_top(top) if top else None,
-        )
-    note_query(result.query, result.notes)
+    output = common.output(*EnrichResult.formats)
+    result = common.ask(
+        Client.enrich,
+        genes=query,
+        hits_of=hits,
+        background=background,
+        sets=sets,
+        namespace=namespace,
+        top=top,
+    )
     note(f"Background: {result.background}. Terms tested: {result.terms_tested:,}.")
     if left_out := result.left_out:
         note(f"Not in the background, so not counted ({len(left_out):,}): {examples(left_out)}")
-    output.write(result, show=lambda console: _show(console, result))
+    output.write(result, blocks=_blocks(result))
 
 
-def _show(console: Console, result: EnrichResult) -> None:
+def _blocks(result: EnrichResult) -> Iterator[Block]:
     """Leading terms only; the other formats list what is folded under them."""
     folded = Counter(term.folded_under for term in result.terms)
     rows = (
@@ -74,4 +65,4 @@ def _show(console: Console, result: EnrichResult) -> None:
         for term in result.terms
         if not term.folded_under
     )
-    print_table(console, ["id", "name", "p", "q", "in list", "in all", "folded", "genes"], rows)
+    yield Table(["id", "name", "p", "q", "in list", "in all", "folded", "genes"], rows)

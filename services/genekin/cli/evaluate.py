@@ -9,13 +9,16 @@ import typer
 from genekin.base.errors import InputError, choose
 from genekin.cli import options
 from genekin.cli.batch import note_set
-from genekin.cli.output import Output, note, print_blocks, show_progress
+from genekin.cli.output import Output, note, show_progress
+from genekin.client import connect, evaluation
+from genekin.client.comparison import Comparison
+from genekin.client.results.ranking import EvaluateResult
+from genekin.client.results.record import PICTURE_FORMATS
+from genekin.formats.table_files import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from genekin.client.comparison import Comparison
-    from genekin.client.results.ranking import EvaluateResult
 
 ANALYSES = ("sets", "nodes", "gains", "robustness")
 
@@ -52,8 +55,6 @@ def evaluate(
     method: options.Method = "",
 ) -> None:
     """Cross-validate gene sets at every node of the merge tree, or compare two corpora."""
-    from genekin.client import connect, evaluation
-
     output, picture = common.output(), _picture(plot) if plot else None
     if against and (analysis or reach):
         raise InputError("--against compares the combined lists. Drop --analysis and --reach.")
@@ -62,7 +63,7 @@ def evaluate(
         if method.lower() not in ("", "msgr"):
             raise InputError("Only msgr can run on damaged data. Drop --method.")
         method = "msgr"
-    given = options.read_sets(sets) or None
+    given = options.read_sets(sets) if sets else None
     asked: dict[str, Any] = {"species": common.species, "evidence": evidence, "method": method}
     rows: Sequence[Any]
     with common.open() as kin:
@@ -98,8 +99,6 @@ def evaluate(
 
 
 def _picture(path: Path) -> Output:
-    from genekin.client.results.record import PICTURE_FORMATS
-
     kind = choose("plot extension", path.suffix.lstrip("."), PICTURE_FORMATS)
     return Output.of(kind, path, also=PICTURE_FORMATS)
 
@@ -126,7 +125,7 @@ def _report(result: EvaluateResult, own_terms: bool) -> None:
 
 def _write_comparison(output: Output, comparison: Comparison) -> None:
     if output.format == "table":
-        output.show(lambda console: print_blocks(console, comparison.blocks()))
+        output.show(comparison.blocks())
         return
     for line in [comparison.verdict, *comparison.notes]:
         note(line)
@@ -137,8 +136,6 @@ def _write_comparison(output: Output, comparison: Comparison) -> None:
 
 
 def _write_rows(output: Output, result: EvaluateResult, name: str, rows: Sequence[Any]) -> None:
-    from genekin.formats.table_files import Table
-
     if output.format != "json":
         output.write_table(Table(rows[0]._fields, rows))
         return

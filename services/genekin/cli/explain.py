@@ -1,18 +1,17 @@
-from __future__ import annotations
-
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from genekin.base.errors import choose
 from genekin.cli import options
-from genekin.cli.output import note, note_query, print_table
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.client.results.studies import ExplainResult
+from genekin.cli.output import note
+from genekin.client import Client
+from genekin.client.layout import Block, Text
+from genekin.client.results.studies import ExplainResult
+from genekin.formats.results import EXPLANATION_TABLES
+from genekin.formats.table_files import Table
 
 _ON_SCREEN = 5
 
@@ -44,31 +43,29 @@ def explain(
     ] = "",
 ) -> None:
     """Rank the studies and samples in which the genes move together."""
-    from genekin.formats.results import EXPLANATION_TABLES
-
     output = common.output()
     table = table and choose("table", table, EXPLANATION_TABLES)
     brief = _ON_SCREEN if output.format == "table" and not table else None
-    with common.open() as kin:
-        result = kin.explain(
-            query.read(kin, common.species),
-            species=common.species,
-            down=options.read_list(kin, down, common.species),
-            hits=options.read_list(kin, hits, common.species),
-            top=options.parse_top(top) if top else brief,
-            samples=brief if samples is None else samples,
-            in_species=in_species or (),
-        )
-    note_query(result.query, result.notes + [p.skipped for p in result.explanations if p.skipped])
+    result = common.ask(
+        Client.explain,
+        genes=query,
+        down=down,
+        hits=hits,
+        top=top or brief,
+        samples=brief if samples is None else samples,
+        in_species=in_species,
+    )
+    for reason in filter(None, (part.skipped for part in result.explanations)):
+        note(reason)
     note(f"Values: {result.units}.")
-    output.write(result, table, show=lambda console: _show(console, result))
+    output.write(result, table, _blocks(result))
 
 
-def _show(console: Console, result: ExplainResult) -> None:
+def _blocks(result: ExplainResult) -> Iterator[Block]:
     for part in result.explanations:
         if part.skipped:
             continue
-        console.out(f"\n{part.species}: {part.query_genes} of the query's genes", style="bold")
+        yield Text(f"\n{part.species}: {part.query_genes} of the query's genes", "bold")
         studies = (
             (
                 study.title or study.name,
@@ -81,7 +78,6 @@ def _show(console: Console, result: ExplainResult) -> None:
             )
             for study in part.studies
         )
-        columns = ["study", "assay", "samples", "genes", "mean r", "chance", "score"]
-        print_table(console, columns, studies)
+        yield Table(["study", "assay", "samples", "genes", "mean r", "chance", "score"], studies)
         samples = ((one.sample, one.study, one.mean, one.score) for one in part.samples)
-        print_table(console, ["sample", "study", "mean", "score"], samples)
+        yield Table(["sample", "study", "mean", "score"], samples)

@@ -16,7 +16,6 @@ from genekin.cli import (
     corpus_info,
     corpus_init,
     corpus_orthologs,
-    corpus_pack,
     enrich,
     evaluate,
     explain,
@@ -27,7 +26,6 @@ from genekin.cli import (
     report,
     search,
     serve,
-    service,
     vectors,
 )
 from genekin.cli.output import note
@@ -54,7 +52,7 @@ app.command()(vectors.similarity)
 app.command()(vectors.embedding)
 app.command()(report.report)
 app.command()(serve.serve)
-app.command()(service.service)
+app.command()(serve.service)
 
 corpus = typer.Typer(help="Build and inspect corpora.", no_args_is_help=True)
 corpus.command()(corpus_init.init)
@@ -63,14 +61,12 @@ corpus.command()(corpus_orthologs.orthologs)
 app.add_typer(corpus, name="corpus")
 corpus.command()(corpus_build.build)
 corpus.command()(corpus_info.info)
-corpus.command()(corpus_pack.pack)
-corpus.command()(corpus_pack.unpack)
+corpus.command()(corpus_build.pack)
+corpus.command()(corpus_build.unpack)
 
 
 def main() -> None:
     """Run a command. Bad input exits 2, and a service that cannot answer now exits 1."""
-    # Imports make many objects and free none: collecting them costs a fifth of a short command.
-    gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
         app()

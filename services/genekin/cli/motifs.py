@@ -1,17 +1,18 @@
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from genekin.base.wording import examples
 from genekin.cli import options
-from genekin.cli.output import Output, note, note_query, print_table
+from genekin.cli.output import Output, note
+from genekin.client import Client
+from genekin.client.layout import Block, tabulated
+from genekin.client.results.motifs import MotifsResult, Site
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.client.results.motifs import MotifsResult, Site
     from genekin.formats.bed import Region
 
 
@@ -38,23 +39,17 @@ def motifs(
 ) -> None:
     """Find the binding sites that the genes' promoters share. --format also takes bed."""
     output = common.output("bed")
-    with common.open() as kin:
-        species = common.species
-        genes = query.read(kin, species)
-        result = kin.motifs(
-            () if hits else genes,
-            species=species,
-            hits_of=kin.prepare("search", genes, species=species, top=hits).request
-            if hits
-            else None,
-            most_hits=hits,
-            background=options.read_list(kin, background, species, "background"),
-            top=options.parse_top(top) if top else None,
-            motif=motif or (),
-            sites=sites or output.format == "bed",
-            min_score=min_score,
-        )
-    note_query(result.query, result.notes)
+    result = common.ask(
+        Client.motifs,
+        genes=query,
+        hits_of=hits,
+        most_hits=hits,
+        background=background,
+        top=top,
+        motif=motif,
+        sites=sites or output.format == "bed",
+        min_score=min_score,
+    )
     if left_out := result.without_promoter:
         note(f"Left out, no promoter ({len(left_out):,}): {examples(left_out, 12)}.")
     note(
@@ -64,39 +59,26 @@ def motifs(
     if output.format == "bed":
         _write_bed(result, output)
     else:
-        output.write(result, "sites" * sites, show=lambda console: _show(console, result))
+        output.write(result, "sites" * sites, _blocks(result))
 
 
-def _show(console: Console, result: MotifsResult) -> None:
+def _blocks(result: MotifsResult) -> Iterator[Block]:
     names = {motif.id: motif.name for motif in result.motifs}
-    rows = (
-        [
-            motif.id,
-            motif.name,
-            motif.consensus,
-            motif.p_value,
-            motif.q_value,
-            "yes" if motif.significant else "no",
-            f"{motif.list_count}/{len(result.promoters)}",
-            motif.expected_count,
-            motif.enrichment,
-            names.get(motif.folded_under, motif.folded_under),
-        ]
+    yield tabulated(
+        {
+            "id": motif.id,
+            "name": motif.name,
+            "consensus": motif.consensus,
+            "p": motif.p_value,
+            "q": motif.q_value,
+            "significant": "yes" if motif.significant else "no",
+            "with a site": f"{motif.list_count}/{len(result.promoters)}",
+            "expected": motif.expected_count,
+            "enrichment": motif.enrichment,
+            "echoes": names.get(motif.folded_under, motif.folded_under),
+        }
         for motif in result.motifs
     )
-    columns = [
-        "id",
-        "name",
-        "consensus",
-        "p",
-        "q",
-        "significant",
-        "with a site",
-        "expected",
-        "enrichment",
-        "echoes",
-    ]
-    print_table(console, columns, rows)
 
 
 def _write_bed(result: MotifsResult, output: Output) -> None:

@@ -1,7 +1,5 @@
 """The options that commands share, and what they open or read."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable
@@ -9,19 +7,22 @@ from dataclasses import dataclass, is_dataclass
 from functools import cache, wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import typer
 
 from genekin.base import limits
 from genekin.base.errors import InputError
-from genekin.cli.output import Output, note, show_progress
+from genekin.cli.output import Output, note, note_query, show_progress
 from genekin.cli.sequences import SequenceFile, identified_genes
+from genekin.client import Client, connect
+from genekin.client.preparation import ROLES, TABLE_OPTIONS
+from genekin.client.results.common import GeneList
+from genekin.client.results.corpus import CorpusInfo
+from genekin.client.results.record import Result
+from genekin.v1 import gene_list_pb2
 
-if TYPE_CHECKING:
-    from genekin.client import Client
-    from genekin.client.results.common import GeneList
-    from genekin.client.results.corpus import CorpusInfo
+R = TypeVar("R", bound=Result)
 
 Genes = Annotated[
     list[str] | None, typer.Argument(metavar="GENE...", help="Symbols, aliases, ids or GO terms.")
@@ -90,6 +91,34 @@ class Common:
     def open(self) -> Client:
         return open_client(self.corpus, self.server)
 
+    def ask(self, method: Callable[..., R], /, **options: Any) -> R:
+        """Call a method of the client, and say what became of the genes."""
+        with self.open() as kin:
+            result = method(kin, **self.arguments(kin, **options))
+        note_query(result)
+        return result
+
+    def arguments(self, kin: Client, **options: Any) -> dict[str, Any]:
+        """Options, by the client's names for them, with their files read.
+
+        One that was not given is left to the client. `hits_of` is how many hits of the genes.
+        """
+
+        def read(name: str, value: Any) -> Any:
+            if isinstance(value, Query):
+                return value.read(kin, self.species)
+            if name == "sets":
+                return read_sets(value)
+            if isinstance(value, Path):
+                return read_list(kin, value, self.species, name if name in ROLES else "")
+            return parse_top(value) if name == "top" and isinstance(value, str) else value
+
+        given = {name: read(name, v) for name, v in options.items() if v not in (None, "")}
+        if hits := given.get("hits_of"):
+            search = kin.prepare("search", given.pop("genes"), species=self.species, top=hits)
+            given["hits_of"] = search.request
+        return given | {"species": self.species}
+
 
 @dataclass(frozen=True)
 class Query:
@@ -123,18 +152,10 @@ class Query:
 
     def read(self, kin: Client, species: str, signed: str = "") -> GeneList:
         """The genes given as arguments, and then those of the sequences and of the file."""
-        from genekin.client.results.common import GeneList
-        from genekin.v1 import gene_list_pb2
-
         if not self:
             raise InputError("No genes. Give them as arguments, or with --genes FILE.")
-        table: dict[str, Any] = {
-            "column": self.column,
-            "signed": signed,
-            "contrast": self.contrast,
-            "max_padj": self.max_padj,
-            "min_fold": self.min_fold,
-        }
+        options = vars(self) | {"signed": signed}
+        table = {name: options[name] for name in TABLE_OPTIONS["genes"]}
         listed = gene_list_pb2.GeneList()
         if self.genes_file:
             listed = _read_file(kin, self.genes_file, species=species, **table).message
@@ -188,8 +209,6 @@ def _is_group(parameter: Parameter) -> bool:
 
 
 def open_client(corpus: Path | None, server: str = "") -> Client:
-    from genekin.client import connect
-
     if corpus and server:
         raise InputError("Give --corpus or --server, not both.")
     if server:
@@ -208,17 +227,13 @@ def _holdings(corpus: CorpusInfo) -> str:
     )
 
 
-def read_list(
-    kin: Client, file: Path | None, species: str, role: str = "", **table: str
-) -> list[str]:
+def read_list(kin: Client, file: Path, species: str, role: str, **table: str) -> list[str]:
     """The genes of an option's file, read as `Client.read_gene_list` reads them for `role`."""
-    if file is None:
-        return []
     try:
         return _read_file(kin, file, species=species, role=role, **table).genes
     except InputError as error:
         # The options that choose from a table apply to --genes alone.
-        if error.advice and error.advice.option in ("column", "contrast", "max_padj", "min_fold"):
+        if error.advice and error.advice.option in TABLE_OPTIONS["genes"]:
             raise InputError(f"{error.cause} Keep only what you mean in the file.") from error
         raise
 
@@ -235,10 +250,10 @@ def _read_file(kin: Client, file: Path, **options: Any) -> GeneList:
     return found
 
 
-def read_sets(file: Path | None) -> list[tuple[str, list[str]]]:
+def read_sets(file: Path) -> list[tuple[str, list[str]]]:
     from genekin.formats.gmt import read_gmt
 
-    return read_gmt(file, note) if file else []
+    return read_gmt(file, note)
 
 
 def parse_top(top: str) -> int | Literal["all"]:

@@ -6,22 +6,23 @@ import io
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from genekin.base.errors import InputError, choose
 from genekin.base.progress import Progress
+from genekin.client.files import format_of, replacing, require_folder
+from genekin.client.layout import Block, Text, cut, shown_as
+from genekin.client.results.record import Result
+from genekin.client.search_layout import describe_query, name_notes
+from genekin.formats.table_files import Cell, Table, write_page, write_table
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from genekin.client.layout import Block
-    from genekin.client.results.common import Query
-    from genekin.client.results.record import Result
-    from genekin.formats.table_files import Cell, Table
 
 FORMATS = ("table", "tsv", "csv", "json", "xlsx", "html")
 _NOT_TEXT = ("xlsx", "png", "pdf")
@@ -37,10 +38,10 @@ def note(text: str) -> None:
     print(text.translate(_CONTROLS), file=sys.stderr, flush=True)
 
 
-def note_query(query: Query, notes: Iterable[str] = ()) -> None:
-    from genekin.client.search_layout import describe_query, name_notes
-
-    for line in [*describe_query(query.message), *notes, *name_notes(query.message)]:
+def note_query(result: Any) -> None:
+    """What became of the query's names, and the result's own notes."""
+    query = result.query.message
+    for line in [*describe_query(query), *getattr(result, "notes", ()), *name_notes(query)]:
         note(line)
 
 
@@ -59,8 +60,6 @@ class Output:
     @classmethod
     def of(cls, format: str, path: Path | None, also: Sequence[str] = ()) -> Output:
         """`also` names the command's further formats, such as bed."""
-        from genekin.client.files import format_of, require_folder
-
         formats = list(dict.fromkeys((*FORMATS, *also)))
         if path and not format:
             return cls(format_of(path, formats[1:]), path)
@@ -75,8 +74,6 @@ class Output:
 
     @contextmanager
     def stream(self) -> Iterator[IO[bytes]]:
-        from genekin.client.files import replacing
-
         if self.path is None:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
@@ -84,23 +81,19 @@ class Output:
             with replacing(self.path) as file:
                 yield file
 
-    def write(
-        self, result: Result, table: str = "", *, show: Callable[[Console], None] | None = None
-    ) -> None:
-        """Write a result's main table, or the named one; `show` lays the main one out on screen."""
+    def write(self, result: Result, table: str = "", blocks: Iterable[Block] = ()) -> None:
+        """Write a result's main table, or the named one; `blocks` is the main one on screen."""
         if self.format != "table":
             with self.stream() as stream:
                 result.write(stream, self.format, table)
-        elif show and not table:
-            self.show(show)
+        elif blocks and not table:
+            self.show(blocks, wrap=False)
         else:
             self.write_table(result.table(table))
 
     def write_table(self, table: Table) -> None:
-        from genekin.formats.table_files import write_page, write_table
-
         if self.format == "table":
-            self.show(lambda console: print_table(console, table.columns, table.rows))
+            self.show([table])
             return
         with self.stream() as stream:
             if self.format == "html":
@@ -108,7 +101,8 @@ class Output:
             else:
                 write_table(table, self.format, stream)
 
-    def show(self, lay_out: Callable[[Console], None]) -> None:
+    def show(self, blocks: Iterable[Block], spare: Sequence[str] = (), wrap: bool = True) -> None:
+        """Lay out for reading. The `spare` columns of a table go if the screen is narrow."""
         from rich.console import Console
 
         on_screen = self.path is None and sys.stdout.isatty()
@@ -117,41 +111,26 @@ class Output:
             markup=False,
             emoji=False,
             highlight=False,
+            soft_wrap=not wrap,
             force_terminal=on_screen,
             width=None if on_screen else 160,
         )
-        lay_out(console)
+        for block in blocks:
+            if not isinstance(block, Text):
+                _print_table(console, block, spare)
+            elif block.style == "heading":
+                console.print(f"\n{block.text.translate(_CONTROLS)}", style="bold underline")
+            else:
+                console.print(block.text.translate(_CONTROLS), style=block.style)
         with self.stream() as stream:
             stream.write(text.getvalue().encode())
 
 
-def print_blocks(console: Console, blocks: Iterable[Block], spare: Sequence[str] = ()) -> None:
-    from genekin.client.layout import Text
-
-    for block in blocks:
-        if not isinstance(block, Text):
-            print_table(console, block.columns, block.rows, spare)
-        elif block.style == "heading":
-            console.print(f"\n{block.text.translate(_CONTROLS)}", style="bold underline")
-        else:
-            console.print(block.text.translate(_CONTROLS), style=block.style)
-
-
-def print_table(
-    console: Console,
-    columns: Sequence[str],
-    rows: Iterable[Sequence[Cell]],
-    spare: Sequence[str] = (),
-) -> None:
-    """Aligned columns, cut at the edge of the screen; the `spare` ones go if it is narrow.
-
-    Rich's own tables take 1 ms for each row.
-    """
-    from genekin.client.layout import cut
-
+def _print_table(console: Console, table: Table, spare: Sequence[str]) -> None:
+    """Aligned columns, cut at the edge of the screen. Rich's own tables take 1 ms for each row."""
     width = console.width
-    limits = [_COLUMN_WIDTH] * (len(columns) - 1) + [width]
-    aligned = list(map(_aligned, zip(columns, *rows, strict=True), limits))
+    limits = [_COLUMN_WIDTH] * (len(table.columns) - 1) + [width]
+    aligned = list(map(_aligned, zip(table.columns, *table.rows, strict=True), limits))
     for name in spare:
         if sum(len(column[0]) + 2 for column in aligned[:-1]) + _LAST_WIDTH > width:
             aligned = [column for column in aligned if column[0].strip() != name]
@@ -163,8 +142,6 @@ def print_table(
 
 def _aligned(column: Sequence[Cell], limit: int) -> list[str]:
     """A title and its cells, padded to one width; figures go to the right."""
-    from genekin.client.layout import cut, shown_as
-
     texts = list(map(shown_as, column))
     if not "".join(texts).isprintable():
         texts = [text.translate(_CONTROLS).replace("\n", " ") for text in texts]

@@ -1,17 +1,15 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
 from genekin.base.errors import choose
 from genekin.cli import options
-from genekin.cli.output import note, note_query, print_table
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.client.results.studies import PartnersResult
+from genekin.cli.output import note
+from genekin.client import Client
+from genekin.client.layout import Block, Text
+from genekin.client.results.studies import Correlate, PartnersResult
+from genekin.formats.table_files import Table
 
 _TABLES = ("partners", "terms", "probes")
 _TERMS_SHOWN = 10
@@ -39,55 +37,30 @@ def partners(
     """Find the genes that follow one gene in two species."""
     output = common.output()
     table = table and choose("table", table, _TABLES)
-    with common.open() as kin:
-        result = kin.partners(
-            query.read(kin, common.species),
-            with_species,
-            species=common.species,
-            ortholog=ortholog,
-            probe=probe,
-            top_percent=top_percent,
-        )
-    note_query(result.query, result.notes)
+    result = common.ask(
+        Client.partners,
+        gene=query,
+        with_species=with_species,
+        ortholog=ortholog,
+        probe=probe,
+        top_percent=top_percent,
+    )
     symbol = result.query.used[0].symbol
     note(f"{symbol} in {result.species}, {result.ortholog.symbol} in {result.with_species}.")
     if result.probes and not probe and table != "probes":
         note(f"{symbol} has several probes: --table probes lists them, and --probe picks one.")
-    output.write(result, table, show=lambda console: _show(console, result))
+    output.write(result, table, _blocks(result))
 
 
-def _show(console: Console, result: PartnersResult) -> None:
-    rows = (
-        [
-            partner.rank,
-            *(
-                cell
-                for gene in (partner.gene, partner.ortholog)
-                for cell in (gene.symbol, gene.rank, gene.r)
-            ),
-            partner.gene.description,
-        ]
-        for partner in result.partners
+def _blocks(result: PartnersResult) -> Iterator[Block]:
+    def side(gene: Correlate) -> tuple[str, int, float]:
+        return gene.symbol, gene.rank, gene.r
+
+    yield Table(
+        ["#", result.species, "rank", "r", result.with_species, "rank", "r", "description"],
+        [(p.rank, *side(p.gene), *side(p.ortholog), p.gene.description) for p in result.partners],
     )
-    columns = [
-        "#",
-        result.species,
-        "rank",
-        "r",
-        result.with_species,
-        "rank",
-        "r",
-        "description",
-    ]
-    print_table(console, columns, rows)
     leading = [term for term in result.terms if not term.folded_under and term.q_value <= 0.05]
-    if leading:
-        console.out("")
-        print_table(
-            console,
-            ["GO term", "name", "q", "partners"],
-            (
-                [term.id, term.name, term.q_value, term.list_count]
-                for term in leading[:_TERMS_SHOWN]
-            ),
-        )
+    if rows := [(term.id, term.name, term.q_value, term.list_count) for term in leading]:
+        yield Text("")
+        yield Table(["GO term", "name", "q", "partners"], rows[:_TERMS_SHOWN])

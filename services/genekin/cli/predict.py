@@ -1,17 +1,15 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
 from genekin.base.wording import examples
 from genekin.cli import options
-from genekin.cli.output import note, note_query, print_table
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from genekin.client.results.annotation import PredictResult
+from genekin.cli.output import note
+from genekin.client import Client
+from genekin.client.layout import Block
+from genekin.client.results.annotation import PredictResult
+from genekin.formats.table_files import Table
 
 Method = Annotated[
     str, typer.Option(metavar="network|association|sequence", help="Default: network.")
@@ -39,20 +37,18 @@ def predict(
 ) -> None:
     """Predict GO terms for each gene, from the annotations of genes like it."""
     output = common.output()
-    with common.open() as kin:
-        result = kin.predict(
-            query.read(kin, common.species) if query or not unannotated else (),
-            species=common.species,
-            method=method,
-            namespace=namespace,
-            top=top,
-            unannotated=unannotated,
-            new_only=new_only,
-        )
-    note_query(result.query, result.notes)
+    result = common.ask(
+        Client.predict,
+        genes=query if query or not unannotated else (),
+        method=method,
+        namespace=namespace,
+        top=top,
+        unannotated=unannotated,
+        new_only=new_only,
+    )
     if without := result.without_predictions:
         note(f"No term by {result.method} ({len(without):,}): {examples(without)}")
-    output.write(result, show=lambda console: _show(console, result))
+    output.write(result, blocks=_blocks(result))
 
 
 @options.with_groups
@@ -78,7 +74,7 @@ def evaluate_prediction(
     output.write(result)
 
 
-def _show(console: Console, result: PredictResult) -> None:
+def _blocks(result: PredictResult) -> Iterator[Block]:
     rows = (
         [
             found.symbol,
@@ -91,4 +87,4 @@ def _show(console: Console, result: PredictResult) -> None:
         ]
         for found in result.predictions
     )
-    print_table(console, ["gene", "id", "name", "precision", "", "voters", "nearest"], rows)
+    yield Table(["gene", "id", "name", "precision", "", "voters", "nearest"], rows)

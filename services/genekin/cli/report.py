@@ -20,7 +20,7 @@ def report(asked: SearchOptions, common: options.Common) -> None:
             "get one table from search, enrich, cohesion or motifs."
         )
     with common.open() as kin:
-        arguments = asked.arguments(kin, common.species, top=100)
+        arguments = asked.arguments(kin, common, top=100)
         if output.format == "html":
             write_search(kin.search(**arguments), output)
         else:

@@ -1,15 +1,14 @@
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from genekin.base.errors import Advice
 from genekin.cli import options
-from genekin.cli.output import Output, note, note_query, print_blocks
-
-if TYPE_CHECKING:
-    from genekin.client import Client, SearchResult
+from genekin.cli.output import Output, note, note_query
+from genekin.client import Client, SearchResult
+from genekin.client.search_layout import SPARE_COLUMNS, known_lead, next_steps, search_blocks
 
 _ON_SCREEN, _FOR_EACH_GROUP, _IN_A_FILE = 25, 5, 100
 
@@ -80,27 +79,21 @@ class SearchOptions:
         bool, typer.Option("--allow-partial", help="Go on if a species' workers are down.")
     ] = False
 
-    def arguments(self, kin: "Client", species: str, top: int) -> dict[str, Any]:
-        """The arguments of `Client.search`, which have the options' names. Files are read."""
-        genes = self.query.read(kin, species, self.signed)
+    def arguments(self, kin: Client, common: options.Common, top: int) -> dict[str, Any]:
+        """The arguments of `Client.search`, which have the options' names."""
+        given: dict[str, Any] = vars(self) | {"top": self.top or top}
+        species = common.species
+        genes = given.pop("query").read(kin, species, given.pop("signed"))
         if genes.signed_columns and not (self.split or self.signed):
             title = genes.signed_columns[0]
             flag = Advice("signed", title).as_flag()
             note(f"Genes go both ways in {title}. To keep their direction, add --split or {flag}.")
-        whose = self.node if self.own_genes else species
-        given = {name: value for name, value in vars(self).items() if value is not None}
-        del given["query"], given["signed"], given["rank_by"]
-        return given | {
-            "genes": genes,
-            "species": species,
-            "top": options.parse_top(self.top) if self.top else top,
-            "candidates": options.read_list(kin, self.candidates, whose, "candidates") or None,
-            "down": options.read_list(kin, self.down, species),
-            "background": options.read_list(kin, self.background, species, "background"),
-            "ranking": options.read_list(
-                kin, self.ranking, species, "ranking", rank_by=self.rank_by
-            ),
-        }
+        if self.candidates and self.own_genes:
+            given["candidates"] = options.read_list(kin, self.candidates, self.node, "candidates")
+        order = {"rank_by": given.pop("rank_by")}
+        if self.ranking:
+            given["ranking"] = options.read_list(kin, self.ranking, species, "ranking", **order)
+        return common.arguments(kin, genes=genes, **given)
 
 
 @options.with_groups
@@ -118,32 +111,26 @@ def search(
 
     --out also writes a report (.html), a figure (.png, .svg, .pdf) or a Cytoscape network (.cyjs).
     """
-    from genekin.client import SearchResult
-    from genekin.client.search_layout import SPARE_COLUMNS, search_blocks
-
     output = common.output(*SearchResult.formats)
     on_screen = output.format == "table" and not table
     top = (_FOR_EACH_GROUP if asked.split else _ON_SCREEN) if on_screen else _IN_A_FILE
     with common.open() as kin:
-        result = kin.search(**asked.arguments(kin, common.species, top))
+        result = kin.search(**asked.arguments(kin, common, top))
         if on_screen:
-            blocks = search_blocks(result.message, Advice.as_flag)
             spare = [name for name in SPARE_COLUMNS if name != "most in" or not asked.expressed_in]
-            output.show(lambda console: print_blocks(console, blocks, spare))
+            output.show(search_blocks(result.message, Advice.as_flag), spare)
         else:
             write_search(result, output, table)
 
 
-def write_search(result: "SearchResult", output: Output, table: str = "") -> None:
+def write_search(result: SearchResult, output: Output, table: str = "") -> None:
     """A file has no room for the verdict and the notes, so they go to standard error."""
-    from genekin.client.search_layout import known_lead, next_steps
-
     for line in [result.verdict, *next_steps(result.message, Advice.as_flag)]:
         note(line)
     if not table and output.format in ("tsv", "csv", "xlsx"):
         for line in known_lead(result.message, Advice.as_flag):
             note(line)
-    note_query(result.query, result.notes)
+    note_query(result)
     output.write(result, table)
     if output.path:
         note(f"Wrote {output.path}.")

@@ -1,17 +1,14 @@
 """The --sequence option, which names query genes by their proteins."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from genekin.base.errors import InputError
 from genekin.cli.output import note
-
-if TYPE_CHECKING:
-    from genekin.client import Client
+from genekin.client import Client
+from genekin.client.search_layout import describe_unused
 
 SequenceFile = Annotated[
     Path | None,
@@ -23,7 +20,6 @@ SequenceFile = Annotated[
 
 def identified_genes(kin: Client, file: Path, species: str, *, needed: bool) -> list[str]:
     """The gene of each protein in `file`. Finding none is an error if they are `needed`."""
-    from genekin.client.search_layout import describe_unused
     from genekin.formats.fasta import read_fasta
 
     records = read_fasta(Path("/dev/stdin") if str(file) == "-" else file)

@@ -1,5 +1,6 @@
 from genekin.cli import options
-from genekin.cli.output import note_query
+from genekin.client import Client
+from genekin.client.results.record import PICTURE_FORMATS
 
 
 @options.with_groups
@@ -8,20 +9,12 @@ def similarity(query: options.Query, common: options.Common) -> None:
 
     --out also writes a heatmap (.png, .svg, .pdf).
     """
-    from genekin.client.results.record import PICTURE_FORMATS
-
     output = common.output(*PICTURE_FORMATS)
-    with common.open() as kin:
-        result = kin.similarity(query.read(kin, common.species), species=common.species)
-    note_query(result.query)
-    output.write(result)
+    output.write(common.ask(Client.similarity, genes=query))
 
 
 @options.with_groups
 def embedding(query: options.Query, common: options.Common) -> None:
     """Give each gene's vector from the data of all species, for your own models."""
     output = common.output()
-    with common.open() as kin:
-        result = kin.embedding(query.read(kin, common.species), species=common.species)
-    note_query(result.query)
-    output.write(result)
+    output.write(common.ask(Client.embedding, genes=query))

@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from genekin.base.errors import InputError
 from genekin.base.wording import counted
-from genekin.client import frames
+from genekin.client.frames import Tabular
 from genekin.client.layout import Block, Text, as_html
 from genekin.client.results.ranking import EvaluateResult
 from genekin.formats.table_files import Table
 
 if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
     from matplotlib.figure import Figure
 
 _SETS_SHOWN = 8
@@ -34,7 +32,7 @@ class SetDifference(NamedTuple):
     other_chance: float
 
 
-class Comparison:
+class Comparison(Tabular):
     """The mean difference in average precision over the sets that both corpora can test.
 
     `interval` is the 95% confidence interval of a paired t-test; None for a single set.
@@ -82,15 +80,8 @@ class Comparison:
         return notes
 
     def table(self) -> Table:
+        """A row for each set, largest gain first."""
         return Table(SetDifference._fields, self.sets)
-
-    def to_pandas(self) -> pd.DataFrame:
-        """A row for each set, largest gain first."""
-        return frames.to_pandas(self.table())
-
-    def to_polars(self) -> pl.DataFrame:
-        """A row for each set, largest gain first."""
-        return frames.to_polars(self.table())
 
     def to_dict(self) -> dict[str, Any]:
         figures = ("precision", "other_precision", "difference", "interval", "verdict", "notes")

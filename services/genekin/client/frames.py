@@ -15,6 +15,21 @@ if TYPE_CHECKING:
 _WITH_GAPS: dict[type, Any] = {int: "Int64", bool: "boolean", float: float}
 
 
+class Tabular:
+    """Whatever has one table."""
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def to_pandas(self) -> pd.DataFrame:
+        """`table()` as a pandas frame."""
+        return to_pandas(self.table())
+
+    def to_polars(self) -> pl.DataFrame:
+        """`table()` as a Polars frame."""
+        return to_polars(self.table())
+
+
 def to_polars(table: Table) -> pl.DataFrame:
     import polars as pl
 

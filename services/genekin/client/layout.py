@@ -1,6 +1,6 @@
 """A result laid out for reading, as lines and tables that a terminal or a notebook can show."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -26,6 +26,12 @@ _STYLES = {
     "dim": "margin:.2em 0;opacity:.7",
     "heading": "margin:1em 0 .2em;font-weight:bold",
 }
+
+
+def tabulated(rows: Iterable[Mapping[str, Cell]]) -> Table:
+    """One or more rows, each with its cells by their columns' titles."""
+    listed = list(rows)
+    return Table(list(listed[0]), [list(row.values()) for row in listed])
 
 
 def as_html(blocks: Iterable[Block]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 from genekin.base.wording import examples
 from genekin.client.results.common import (
@@ -123,15 +123,6 @@ class CohesionResult(Result, of=annotation_pb2.CohesionResponse):
     not_independent: bool
 
     formats = (*Result.formats, "cyjs")
-
-    def write(self, stream: IO[bytes], format: str, table: str = "") -> None:
-        """As cyjs, this is the literature's network, for Cytoscape."""
-        if format == "cyjs":
-            from genekin.formats.cytoscape import write_cytoscape
-
-            write_cytoscape(self.message, stream)
-        else:
-            super().write(stream, format, table)
 
     def summary(self) -> str:
         if self.p_value is None:

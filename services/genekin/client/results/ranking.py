@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
 from genekin.base import errors
 from genekin.base.wording import counted, examples
-from genekin.client import frames
+from genekin.client.frames import Tabular
 from genekin.client.layout import Block
 from genekin.client.results.common import Advice, CorpusStamp, Query, UnusedGene
 from genekin.client.results.record import DrawnResult, Record, Result, Rows
@@ -18,8 +17,6 @@ from genekin.formats.table_files import Table
 from genekin.v1 import ranking_pb2
 
 if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
     from matplotlib.figure import Figure
 
 
@@ -77,10 +74,6 @@ class SearchResult(DrawnResult, of=ranking_pb2.SearchResponse):
             from genekin.gateway.offline import offline_report
 
             stream.write(offline_report(self._coordinator, self.request))
-        elif format == "cyjs":
-            from genekin.formats.cytoscape import write_cytoscape
-
-            write_cytoscape(self.message, stream)
         else:
             super().write(stream, format, table)
 
@@ -266,7 +259,7 @@ class SetEvaluation(Record, of=ranking_pb2.SetEvaluation):
     kinds: Rows[KindPrecision]
 
 
-class Rankings(Iterator[SetRanking]):
+class Rankings(Iterator[SetRanking], Tabular):
     """A batch's rankings, made as they are read, so that memory does not grow with the batch."""
 
     def __init__(
@@ -275,26 +268,19 @@ class Rankings(Iterator[SetRanking]):
         self.request = request
         # Starts the batch afresh, as whole responses that each hold a run of sets.
         self.parts = parts
+        self._unread = self._every()
 
-    @cached_property
-    def _unread(self) -> Iterator[SetRanking]:
+    def _every(self) -> Iterator[SetRanking]:
         return (ranking for part in self.parts() for ranking in part.results)
 
     def __next__(self) -> SetRanking:
         return next(self._unread)
 
-    def table(self) -> Table:
-        rankings = (ranking for part in self.parts() for ranking in part.message.results)
+    def table(self, rankings: Iterable[SetRanking] | None = None) -> Table:
+        """Every set's hits, however many have been read; or those of some `rankings`."""
+        messages = (each.message for each in (self._every() if rankings is None else rankings))
         filtered = self.request.hide_paralogs or self.request.coding_only
-        return batch_table(rankings, details=self.request.details, filtered=filtered)
-
-    def to_pandas(self) -> pd.DataFrame:
-        """Every set's hits, however many have been read."""
-        return frames.to_pandas(self.table())
-
-    def to_polars(self) -> pl.DataFrame:
-        """Every set's hits, however many have been read."""
-        return frames.to_polars(self.table())
+        return batch_table(messages, details=self.request.details, filtered=filtered)
 
     def __repr__(self) -> str:
         return f"<Rankings: {counted(len(self.request.sets), 'set')}; iterate, or call to_pandas()>"

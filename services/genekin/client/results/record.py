@@ -76,7 +76,7 @@ class Record:
 R = TypeVar("R", bound=Record)
 
 
-class Rows(list[R]):
+class Rows(list[R], frames.Tabular):
     """A list of records, such as `result.hits`, that converts to a data frame."""
 
     def __init__(self, records: Iterable[R], descriptor: Any) -> None:
@@ -84,15 +84,8 @@ class Rows(list[R]):
         self._descriptor = descriptor
 
     def table(self) -> Table:
+        """A row for each record."""
         return table_of_list([record.message for record in self], self._descriptor)
-
-    def to_pandas(self) -> pd.DataFrame:
-        """A row for each record."""
-        return frames.to_pandas(self.table())
-
-    def to_polars(self) -> pl.DataFrame:
-        """A row for each record."""
-        return frames.to_polars(self.table())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore_rows, (self[:], _message_class(self._descriptor)())
@@ -130,9 +123,13 @@ class Result(Record):
             self.write(stream, kind, table)
 
     def write(self, stream: IO[bytes], format: str, table: str = "") -> None:
-        """Write to an open binary file, in one of `formats`."""
-        kind = choose("format", format, self.formats)
-        write_response(self.message, kind, stream, partial(self.table, table))
+        """Write to an open binary file, in one of `formats`; cyjs is a network for Cytoscape."""
+        if (kind := choose("format", format, self.formats)) == "cyjs":
+            from genekin.formats.cytoscape import write_cytoscape
+
+            write_cytoscape(self.message, stream)
+        else:
+            write_response(self.message, kind, stream, partial(self.table, table))
 
     def summary(self) -> str:
         """The result in one line."""
