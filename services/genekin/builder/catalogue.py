@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
 from threading import Lock
 from typing import Self
 
@@ -10,7 +11,6 @@ import numpy as np
 
 from genekin.base.arrays import Ints
 from genekin.corpus.genes import GeneRecord
-from genekin.corpus.manifest import SpeciesEntry
 from genekin.corpus.names import AMBIGUOUS, UNKNOWN, Names, plain_id
 from genekin.formats.gene_table import read_gene_table
 from genekin.formats.studies.matrix import SEVERAL
@@ -39,13 +39,13 @@ class Catalogue:
         self._lock = Lock()
 
     @classmethod
-    def read(cls, species: str, entry: SpeciesEntry) -> Self:
-        rows = read_gene_table(entry.genes, entry.taxon).iter_rows() if entry.genes else ()
+    def read(cls, species: str, table: Path | None, taxon: int | None) -> Self:
+        rows = read_gene_table(table, taxon).iter_rows() if table else ()
         records = [
             GeneRecord(gene_id, symbol, entrez, tuple(others), tuple(synonyms), *rest)
             for gene_id, symbol, entrez, others, synonyms, *rest in rows
         ]
-        return cls(species, records, open=not entry.genes)
+        return cls(species, records, open=not table)
 
     @cached_property
     def names(self) -> Names:

@@ -3,7 +3,6 @@
 The base may have come from anybody, so what indexes an array is checked here.
 """
 
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -117,17 +116,8 @@ def _merged(old: GeneRecord, new: GeneRecord) -> GeneRecord:
     )
 
 
-@dataclass(frozen=True)
-class _StoredStudy(PreparedStudy):
-    ids: list[str]
-
-    @property
-    def gene_ids(self) -> list[str]:
-        return self.ids
-
-
 def stored_studies(species: Species) -> list[PreparedStudy]:
-    studies: list[PreparedStudy] = []
+    studies = []
     for study in species.studies:
         check_stored(_is_sound(study, species.info.genes), f"the study {study.info.name}")
         check_assay(study.assay)
@@ -137,7 +127,7 @@ def stored_studies(species: Species) -> list[PreparedStudy]:
         info.ClearField("agreement")
         info.notes[:] = [note for note in info.notes if note != DISAGREES]
         ids = [species.genes.ids[row] for row in study.rows.tolist()]
-        studies.append(_StoredStudy(info, study.folder.path, fingerprint(ids, study.folder), ids))
+        studies.append(PreparedStudy(info, study.folder.path, fingerprint(ids, study.folder), ids))
     return studies
 
 

@@ -67,7 +67,9 @@ def lay_foundation(
         measured.info.analyses.append("search")
         if measured.name in tableless:
             check_shared_ids(measured)
-        measure_agreement(measured)
+        for assay in measured.assays.values():
+            if len(assay.studies) > 1:
+                measure_agreement(assay)
     # A base's genes come first in their catalogue, in the order of their rows.
     inherited = {
         name: Inherited(species, rows[name][: species.info.genes])
@@ -82,7 +84,7 @@ def _read_species(
     catalogues, studies = {}, {}
     for name, entry in manifest.species.items():
         progress(f"Reading {name}: genes")
-        catalogues[name], stored = Catalogue.read(name, entry), []
+        catalogues[name], stored = Catalogue.read(name, entry.genes, entry.taxon), []
         if base and name in base.species:
             catalogues[name] = extending.add_genes(
                 base.species[name], catalogues[name], base.version

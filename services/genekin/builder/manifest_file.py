@@ -139,11 +139,8 @@ class ManifestFile:
         return bool(table.setdefault(key, self._written(value)) == self._written(value))
 
     def _section(self, species: str) -> Any:
-        if "species" not in self._toml:
-            self._toml["species"] = tomlkit.table(is_super_table=True)
-        if species not in self._toml["species"]:
-            self._toml["species"][species] = {}
-        return self._toml["species"][species]
+        sections = self._toml.setdefault("species", tomlkit.table(is_super_table=True))
+        return sections.setdefault(species, {})
 
     def _inline(self, **values: Value) -> InlineTable:
         table = tomlkit.inline_table()

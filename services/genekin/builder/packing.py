@@ -5,7 +5,6 @@ The indexes are five sixths of a corpus and hardly compress, so unpacking builds
 
 import hashlib
 import re
-import shutil
 import zlib
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
@@ -15,7 +14,7 @@ from genekin.base.limits import check_limit
 from genekin.base.progress import Progress
 from genekin.builder.build import write_corpus
 from genekin.builder.source_files import create_file
-from genekin.corpus.checksums import Listing, list_files
+from genekin.corpus.checksums import list_files
 from genekin.corpus.folder import GZIP, read_plain
 from genekin.corpus.index import INDEX, MALFORMED, Index
 from genekin.corpus.manifest import Manifest
@@ -58,8 +57,8 @@ def pack_corpus(corpus: PublishedCorpus, out: Path, progress: Progress) -> None:
             # Nothing inside is compressed again, so the zip's own sizes bound what it can cost.
             plain, content = name.removesuffix(GZIP), read_plain(contents.root / name)
             files[plain] = [len(content), hashlib.sha256(content).hexdigest(), zlib.crc32(content)]
-            pack.writestr(_member(plain), content)
-        pack.writestr(_member(INDEX), Index(corpus.info, files).text())
+            pack.writestr(ZipInfo(plain), content, ZIP_DEFLATED)
+        pack.writestr(ZipInfo(INDEX), Index(corpus.info, files).text(), ZIP_DEFLATED)
 
 
 def unpack_corpus(path: Path, out: Path, progress: Progress) -> PublishedCorpus:
@@ -69,7 +68,10 @@ def unpack_corpus(path: Path, out: Path, progress: Progress) -> PublishedCorpus:
             index = _read_index(pack, path.stat().st_size)
             with stage(out, progress) as staging:
                 progress(f"Unpacking {len(index.files):,} files")
-                _extract(pack, index, staging.scratch)
+                # Only what the index lists, and only as plain files. The build checks each hash.
+                staging.scratch.mkdir()
+                pack.extractall(staging.scratch, index.files)
+                (staging.scratch / INDEX).write_text(index.text())
                 packed = index.info
                 manifest = Manifest(base=staging.scratch, name=packed.name)
                 info = write_corpus(manifest, open_corpus(staging.scratch), staging, progress)
@@ -90,12 +92,6 @@ def unpack_corpus(path: Path, out: Path, progress: Progress) -> PublishedCorpus:
         ) from error
 
 
-def _member(name: str) -> ZipInfo:
-    member = ZipInfo(name)
-    member.compress_type = ZIP_DEFLATED
-    return member
-
-
 def _read_index(pack: ZipFile, size: int) -> Index:
     """The pack's index, once all that it and the zip claim is within the limits."""
     fix = "Copy the corpus' folder instead."
@@ -109,24 +105,10 @@ def _read_index(pack: ZipFile, size: int) -> Index:
     for name in index.files:
         if name == INDEX or not _PLAIN_PATH.fullmatch(name):
             raise ValueError(f"it lists a file named {name!r:.80}")
-    most = max(ALLOWANCE, EXPANSION * size)
-    check_limit(_unpacked_bytes(pack, index.files), most, "bytes, unpacked,", fix)
-    return Index(index.info, index.files)
-
-
-def _unpacked_bytes(pack: ZipFile, files: Listing) -> int:
     # ZipFile yields no more of a member than the size that it states.
-    return sum(pack.getinfo(name).file_size for name in files)
-
-
-def _extract(pack: ZipFile, index: Index, folder: Path) -> None:
-    """Only what the index lists, and only as plain files. The build then checks each hash."""
-    folder.mkdir()
-    for name in index.files:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with pack.open(name) as source, (folder / name).open("xb") as target:
-            shutil.copyfileobj(source, target)
-    (folder / INDEX).write_text(index.text())
+    unpacked = sum(pack.getinfo(name).file_size for name in index.files)
+    check_limit(unpacked, max(ALLOWANCE, EXPANSION * size), "bytes, unpacked,", fix)
+    return Index(index.info, index.files)
 
 
 def _restore_report(info: CorpusInfo, packed: CorpusInfo) -> None:

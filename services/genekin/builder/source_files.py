@@ -41,6 +41,12 @@ def write_fasta(path: Path, sequences: Iterable[tuple[str, str]]) -> None:
         fasta.writelines(f">{name}\n{sequence}\n" for name, sequence in sequences)
 
 
+def write_rows(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """A table with tabs between its cells, of which none needs quotes."""
+    with create_text(path) as table:
+        table.writelines("\t".join(map(str, row)) + "\n" for row in rows)
+
+
 def tab_rows(path: Path) -> Iterator[list[str]]:
     """Stream a provider's table, in which no cell is quoted."""
     return (line.split("\t") for line in read_lines(path) if line.strip())

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 import polars as pl
@@ -38,7 +38,7 @@ def read_gene2pubmed(path: Path) -> pl.DataFrame:
 def read_abstracts(path: Path, wanted: Collection[int]) -> Iterator[Abstract]:
     """The wanted papers; XML is streamed, since PubMed's own files are large."""
     if read_start(path, 64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return (paper for paper in _read_xml(path) if paper.pmid in wanted)
+        return _read_xml(path, wanted)
     papers = _with_pmids(read_table(path, ["pmid", "abstract"], ["title"]), path)
     rows = papers.select("pmid", "title", "abstract").iter_rows()
     return (Abstract(*row) for row in rows if row[0] in wanted)
@@ -67,22 +67,26 @@ def _with_pmids(rows: pl.DataFrame, path: Path) -> pl.DataFrame:
     return rows.with_columns(pmids)
 
 
-def _read_xml(path: Path) -> Iterator[Abstract]:
-    papers = 0
-    with open_bytes(path) as stream:
-        try:
-            for _, element in iterparse(stream):
-                if element.tag in _CITATIONS and (pmid := _text(element, "PMID")).isdecimal():
-                    papers += 1
-                    title = _text(element, ".//ArticleTitle") or _text(element, ".//BookTitle")
-                    yield Abstract(int(pmid), title, _text(element, ".//Abstract/AbstractText"))
-                if element.tag in _CITATIONS or element.tag in _RECORDS:
-                    element.clear()
-        except ParseError as error:
-            raise InputError(
-                f"{path.name} is not whole XML ({error}). Download it again."
-            ) from None
-    if not papers:
+def parse_abstracts(xml: IO[bytes]) -> Iterator[Abstract]:
+    """Raises a ParseError unless the XML is whole."""
+    for _, element in iterparse(xml):
+        if element.tag in _CITATIONS and (pmid := _text(element, "PMID")).isdecimal():
+            title = _text(element, ".//ArticleTitle") or _text(element, ".//BookTitle")
+            yield Abstract(int(pmid), title, _text(element, ".//Abstract/AbstractText"))
+        if element.tag in _CITATIONS or element.tag in _RECORDS:
+            element.clear()
+
+
+def _read_xml(path: Path, wanted: Collection[int]) -> Iterator[Abstract]:
+    paper = None
+    try:
+        with open_bytes(path) as stream:
+            for paper in parse_abstracts(stream):
+                if paper.pmid in wanted:
+                    yield paper
+    except ParseError as error:
+        raise InputError(f"{path.name} is not whole XML ({error}). Download it again.") from None
+    if paper is None:
         raise InputError(f"{path.name} is XML, but holds no PubMed record. Download it again.")
 
 

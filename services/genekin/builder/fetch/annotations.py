@@ -14,6 +14,8 @@ _ONTOLOGY = "https://purl.obolibrary.org/obo/go/go-basic.obo"
 _GAFS = "https://current.geneontology.org/annotations/gaf"
 _ALLIANCE = "https://www.alliancegenome.org/download/ORTHOLOGY-ALLIANCE_TSV_COMBINED.tsv.gz"
 _JASPAR = "https://jaspar.elixir.no/download/data/2026/CORE"
+# On figshare's host for downloads; its main site answers programs with a browser challenge.
+_DEPMAP = "https://ndownloader.figshare.com/files/51064667"
 
 
 def gene_info(organism: Organism) -> Download:
@@ -37,9 +39,8 @@ def go_annotations(site: Site, organism: Organism) -> Task:
 
 def motifs(site: Site, organism: Organism) -> Task:
     url = f"{_JASPAR}/JASPAR2026_CORE_{organism.jaspar}_non-redundant_pfms_jaspar.txt"
-    return _under_key(
-        site, organism, "motifs", "motifs", Download(url, f"{organism.jaspar}.jaspar")
-    )
+    download = Download(url, f"{organism.jaspar}.jaspar")
+    return _under_key(site, organism, "motifs", "motifs", download)
 
 
 def alliance_orthologs(site: Site, organisms: Sequence[Organism]) -> Task:
@@ -49,6 +50,22 @@ def alliance_orthologs(site: Site, organisms: Sequence[Organism]) -> Task:
                 site.manifest.add_orthologs(first.name, second.name, path)
 
     return Task("", "orthologs", [Download(_ALLIANCE, "alliance_orthologs.tsv.gz")], finish)
+
+
+def gene_effects(site: Site) -> Task:
+    """How knocking out each human gene changes the growth of cancer cells."""
+    finish = partial(
+        site.manifest.add_study,
+        "human",
+        assay="fitness",
+        values="log_ratio",
+        genes_in="columns",
+        title="DepMap: CRISPR knockouts in cancer cell lines",
+        source="DepMap Public 24Q4, Broad Institute; CC BY 4.0",
+        link="https://doi.org/10.25452/figshare.plus.27993248.v1",
+    )
+    download = Download(_DEPMAP, "human/depmap_24q4_gene_effects.csv")
+    return Task("human", "fitness screens", [download], finish)
 
 
 def _under_key(site: Site, organism: Organism, what: str, key: str, download: Download) -> Task:

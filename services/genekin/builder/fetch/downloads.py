@@ -3,7 +3,6 @@
 import csv
 import zipfile
 import zlib
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -22,8 +21,7 @@ _CHUNK = 2**16
 AS_STORED = {"Accept-Encoding": "identity"}
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(NamedTuple):
     url: str
     # Relative to the folder of downloads.
     file: str

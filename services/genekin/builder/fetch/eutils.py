@@ -1,17 +1,16 @@
 """NCBI's E-utilities: GEO's records and PubMed's abstracts."""
 
+import io
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 from xml.etree import ElementTree
 
 import requests
 
-from genekin.base.errors import InputError
 from genekin.builder.fetch.web import BadReplyError, Web
-from genekin.formats.pubmed import Abstract, read_abstracts
+from genekin.formats.pubmed import Abstract, parse_abstracts
 
 T = TypeVar("T")
 
@@ -75,15 +74,11 @@ class Eutils:
         """Up to a page of papers. PubMed leaves out those that it has withdrawn."""
 
         def read(response: requests.Response) -> list[Abstract]:
-            with TemporaryDirectory() as folder:
-                reply = Path(folder, "reply.xml")
-                reply.write_bytes(response.content)
-                try:
-                    return list(read_abstracts(reply, set(pmids)))
-                except InputError:
-                    if _is_empty_set(response.content):
-                        return []
-                    raise BadReplyError("the reply was not whole PubMed XML") from None
+            with suppress(ElementTree.ParseError):
+                papers = list(parse_abstracts(io.BytesIO(response.content)))
+                if papers or ElementTree.fromstring(response.content).tag == "PubmedArticleSet":
+                    return [paper for paper in papers if paper.pmid in pmids]
+            raise BadReplyError("the reply was not whole PubMed XML")
 
         return self._ask("efetch", read, db="pubmed", id=",".join(map(str, pmids)), retmode="xml")
 
@@ -102,10 +97,3 @@ def _json(response: requests.Response, part: str, needed: str) -> dict[str, Any]
     except (ValueError, KeyError, TypeError):
         raise BadReplyError("NCBI sent an error in place of a result") from None
     return result
-
-
-def _is_empty_set(xml: bytes) -> bool:
-    try:
-        return ElementTree.fromstring(xml).tag == "PubmedArticleSet"
-    except ElementTree.ParseError:
-        return False

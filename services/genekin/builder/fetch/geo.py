@@ -1,6 +1,7 @@
 """Expression studies from GEO: a species' curated data sets, or single accessions."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import requests
@@ -68,12 +69,8 @@ def _data_set(site: Site, organism: Organism, accession: str, *, named: bool) ->
         raise AbsentError(f"GEO lists a data set as {accession[:40]!r}, which is no accession.")
     file = f"{accession}.soft.gz"
     download = Download(f"{folder_url(accession)}/soft/{file}", f"{organism.name}/geo/{file}")
-    return Task(
-        organism.name,
-        "GEO studies",
-        [download],
-        lambda path: site.manifest.add_study(organism.name, path, skip_unusable=not named),
-    )
+    finish = partial(site.manifest.add_study, organism.name, skip_unusable=not named)
+    return Task(organism.name, "GEO studies", [download], finish)
 
 
 def _series(site: Site, organism: Organism, accession: str, file: str, platform: str) -> Task:

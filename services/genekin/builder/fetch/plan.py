@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from genekin.base.errors import InputError, UnavailableError, choose
 from genekin.base.progress import Progress, silent
-from genekin.builder.fetch import annotations, biogrid, depmap, geo
+from genekin.builder.fetch import annotations, biogrid, geo
 from genekin.builder.fetch.downloads import Download
 from genekin.builder.fetch.literature import literature
 from genekin.builder.fetch.organisms import ORGANISMS, Organism, find_organism
@@ -33,14 +33,14 @@ PARTS = (
 class Wanted:
     """What the user asked for."""
 
-    organisms: Sequence[Organism] = ()
-    accessions: Sequence[str] = ()
-    spell: bool = False
-    parts: Collection[str] = PARTS
+    organisms: Sequence[Organism]
+    accessions: Sequence[str]
+    spell: bool
+    parts: Collection[str]
     # GEO data sets for each species; None for all.
-    data_sets: int | None = 20
+    data_sets: int | None
     # Abstracts for each gene.
-    papers: int = 10
+    papers: int
 
     @classmethod
     def of(
@@ -170,5 +170,5 @@ def _offered(site: Site, organism: Organism, wanted: Wanted) -> dict[str, list[T
     if organism.jaspar:
         offered["motifs"] = [annotations.motifs(site, organism), promoters(site, organism)]
     if organism.name == "human":
-        offered["fitness"] = [depmap.gene_effects(site)]
+        offered["fitness"] = [annotations.gene_effects(site)]
     return offered

@@ -22,7 +22,7 @@ def positions(site: Site, organism: Organism) -> Task:
             file.write(genes.with_columns(joined).write_csv(separator="\t"))
         site.manifest.add_species_key(organism.name, "genes", table, instead_of=names)
 
-    downloads = [refseq.feature_table(organism), gene_info(organism)]
+    downloads = [refseq.download(organism, refseq.FEATURE_TABLE), gene_info(organism)]
     return Task(organism.name, "positions", downloads, finish)
 
 

@@ -12,7 +12,7 @@ from genekin.builder.fetch import refseq
 from genekin.builder.fetch.downloads import Download
 from genekin.builder.fetch.organisms import Organism
 from genekin.builder.fetch.task import Site, Task
-from genekin.builder.source_files import create_text, tab_rows, write_fasta
+from genekin.builder.source_files import tab_rows, write_fasta, write_rows
 from genekin.formats.fasta import read_fasta
 
 LENGTH = 1000
@@ -42,7 +42,8 @@ def promoters(site: Site, organism: Organism) -> Task:
             for shelf, file in (("bigZips", "upstream1000.fa.gz"), ("database", "refGene.txt.gz"))
         ]
     else:
-        read, downloads = from_refseq, [refseq.genome(organism), refseq.feature_table(organism)]
+        read, kinds = from_refseq, (refseq.GENOME, refseq.FEATURE_TABLE)
+        downloads = [refseq.download(organism, kind) for kind in kinds]
 
     def finish(sequences: Path, genes: Path) -> None:
         found = list(read(sequences, genes))
@@ -50,9 +51,7 @@ def promoters(site: Site, organism: Organism) -> Task:
             raise InputError(f"No sequence of {sequences.name} belongs to a gene of {genes.name}.")
         fasta, bed = (site.path(f"{organism.name}/promoters.{kind}.gz") for kind in ("fa", "bed"))
         write_fasta(fasta, ((each.gene, each.sequence) for each in found))
-        with create_text(bed) as regions:
-            for chromosome, start, end, gene, strand, _ in found:
-                regions.write(f"{chromosome}\t{start}\t{end}\t{gene}\t0\t{strand}\n")
+        write_rows(bed, ((*each[:4], 0, each.strand) for each in found))
         site.manifest.add_species_key(organism.name, "promoters", fasta)
         site.manifest.add_species_key(organism.name, "promoter_regions", bed)
 

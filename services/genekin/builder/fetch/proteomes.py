@@ -7,12 +7,13 @@ from genekin.base.errors import InputError
 from genekin.builder.fetch.downloads import Download
 from genekin.builder.fetch.organisms import Organism
 from genekin.builder.fetch.task import Site, Task
-from genekin.builder.source_files import create_text, tab_rows, write_fasta
+from genekin.builder.source_files import tab_rows, write_fasta, write_rows
 from genekin.formats.fasta import Record, read_fasta
 from genekin.formats.gene_table import read_gene_table
 
 _UNIPROT = "https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase"
 _ENTREZ, _LOCUS, _SYMBOL, _SYNONYM = "GeneID", "Gene_OrderedLocusName", "Gene_Name", "Gene_Synonym"
+_GENE_COLUMNS = ("gene_id", "symbol", "other_ids", "synonyms", "description", "type")
 
 # For one protein: by kind, its names in other databases.
 CrossReferences = dict[str, list[str]]
@@ -38,7 +39,8 @@ def proteins(site: Site, organism: Organism) -> Task:
         site.manifest.add_species_key(organism.name, "proteins", renamed)
         if not organism.gene_info:
             table = site.path(f"{organism.name}/genes.tsv.gz")
-            _write_genes(table, genes, references)
+            rows = (_gene_row(gene, record, references) for gene, record in genes.items())
+            write_rows(table, [_GENE_COLUMNS, *rows])
             site.manifest.add_species_key(organism.name, "genes", table)
 
     kingdom = "Bacteria" if "Bacteria" in organism.lineage else "Eukaryota"
@@ -80,15 +82,10 @@ def _read_mapping(path: Path) -> dict[str, CrossReferences]:
     return references
 
 
-def _write_genes(
-    path: Path, genes: dict[str, Record], references: dict[str, CrossReferences]
-) -> None:
-    with create_text(path) as table:
-        table.write("gene_id\tsymbol\tother_ids\tsynonyms\tdescription\ttype\n")
-        for gene, record in genes.items():
-            known = references[_accession(record)]
-            # UniProt writes HP_0001 where arrays and papers write HP0001.
-            ids = f"UniProtKB:{_accession(record)}|locus:{gene.replace('_', '')}"
-            product = record.title.partition(" ")[2].partition(" OS=")[0]
-            symbol, synonyms = next(iter(known[_SYMBOL]), gene), "|".join(known[_SYNONYM])
-            table.write(f"{gene}\t{symbol}\t{ids}\t{synonyms}\t{product}\tprotein-coding\n")
+def _gene_row(gene: str, record: Record, references: dict[str, CrossReferences]) -> list[str]:
+    known = references[_accession(record)]
+    # UniProt writes HP_0001 where arrays and papers write HP0001.
+    ids = f"UniProtKB:{_accession(record)}|locus:{gene.replace('_', '')}"
+    product = record.title.partition(" ")[2].partition(" OS=")[0]
+    symbol, synonyms = next(iter(known[_SYMBOL]), gene), "|".join(known[_SYNONYM])
+    return [gene, symbol, ids, synonyms, product, "protein-coding"]

@@ -28,10 +28,8 @@ def spell(site: Site) -> Task:
         for member, text in _read(archive):
             if member.suffix == ".pcl":
                 # Only these characters reach the disk, so no member can be written elsewhere.
-                file = re.sub(r"[^\w.-]", "_", f"{member.parent.name}_{member.name}.gz").lstrip(
-                    "._"
-                )
-                studies[member] = site.path(f"yeast/spell/{file}")
+                file = re.sub(r"[^\w.-]", "_", f"{member.parent.name}_{member.name}.gz")
+                studies[member] = site.path(f"yeast/spell/{file.lstrip('._')}")
                 with create_text(studies[member]) as study:
                     study.write(text)
             else:

@@ -11,7 +11,7 @@ from genekin.builder.init.borrowing import borrow_species
 from genekin.builder.init.file_kinds import assay_of, kind_of, platform_of
 from genekin.builder.init.species_names import find_species, species_in, valid_name
 from genekin.builder.manifest_file import ALIGNMENTS, BORROWED, FETCHED, MANIFEST, ManifestFile
-from genekin.builder.source_files import create_text
+from genekin.builder.source_files import write_rows
 from genekin.formats.studies.expression import holds_one_sample
 from genekin.orthology.proteins import gene_names, gene_symbol, product, read_proteins
 
@@ -148,14 +148,13 @@ class Inventory:
         """An organism with no database has its genes' names only in its proteins' headers."""
         if (path := proteins.with_name(f"{species}.genes.tsv")).exists():
             return
-        with create_text(path) as table:
-            table.write("gene_id\tsymbol\tother_ids\tdescription\ttype\n")
-            for protein in read_proteins(proteins):
-                gene = gene_names(protein)[0]
-                accession = "" if "|" in protein.id or protein.id == gene else protein.id
-                description = " ".join(product(protein).replace('"', "'").split())
-                cells = [gene, gene_symbol(protein), accession, description, "protein-coding"]
-                table.write("\t".join(cells) + "\n")
+        rows = [["gene_id", "symbol", "other_ids", "description", "type"]]
+        for protein in read_proteins(proteins):
+            gene = gene_names(protein)[0]
+            accession = "" if "|" in protein.id or protein.id == gene else protein.id
+            description = " ".join(product(protein).replace('"', "'").split())
+            rows.append([gene, gene_symbol(protein), accession, description, "protein-coding"])
+        write_rows(path, rows)
         self.manifest.add_species_key(species, "genes", path)
         self._report(species, "genes, from the proteins", path)
 

@@ -11,8 +11,7 @@ from genekin.base.progress import Progress, silent
 from genekin.base.wording import counted, examples
 from genekin.builder.catalogue import Catalogue
 from genekin.builder.manifest_file import ALIGNMENTS, ManifestFile
-from genekin.builder.source_files import create_text
-from genekin.corpus.manifest import SpeciesEntry
+from genekin.builder.source_files import write_rows
 from genekin.orthology.aligner import align, find_aligner
 from genekin.orthology.proteins import gene_names, gene_row, read_proteins
 
@@ -57,9 +56,7 @@ def align_proteomes(
             yield f"No protein of {first} is like any of {second}."
             continue
         path = _unused_path(manifest.folder / ALIGNMENTS, f"{first}_{second}")
-        with create_text(path) as table:
-            for query, subject, figures in hits:
-                table.write("\t".join([genes[query], targets[subject], *figures]) + "\n")
+        write_rows(path, ([genes[one], targets[other], *figures] for one, other, figures in hits))
         if first == second:
             manifest.add_species_key(first, "protein_hits", path)
             found = len({hit.query for hit in hits if hit.query != hit.subject})
@@ -77,8 +74,7 @@ def _longest_proteins(
     """Gene ids and, for each, its longest protein. Isoforms would pass for paralogs."""
     path = manifest.species_path(species, "proteins") or Path()
     table = manifest.species_path(species, "genes")
-    entry = SpeciesEntry.model_construct(genes=table, taxon=manifest.taxon(species))
-    catalogue = Catalogue.read(species, entry)
+    catalogue = Catalogue.read(species, table, manifest.taxon(species))
     longest: dict[str, str] = {}
     unknown = []
     for protein in read_proteins(path):

@@ -30,15 +30,12 @@ class PreparedStudy:
     path: Path
     # Equal for equal genes and values.
     fingerprint: str
-
-    @classmethod
-    def of(cls, info: StudyInfo, gene_ids: list[str], folder: Folder) -> Self:
-        folder.write_json("gene_ids", gene_ids)
-        return cls(info, folder.path, fingerprint(gene_ids, folder))
+    # Of a base's study. The others' are read when needed, since a compendium has thousands.
+    stored_ids: list[str] | None = None
 
     @property
     def gene_ids(self) -> list[str]:
-        ids: list[str] = Folder(self.path).json("gene_ids")
+        ids: list[str] = self.stored_ids or Folder(self.path).json("gene_ids")
         return ids
 
     def install(self, folder: Folder, rows: Ints) -> None:

@@ -36,15 +36,11 @@ def check_shared_ids(species: Species) -> None:
             )
 
 
-def measure_agreement(species: Species) -> None:
-    """Genes that are lost together need not be expressed together, so each assay stands apart."""
-    for assay in species.assays.values():
-        if len(assay.studies) > 1:
-            _measure_within(assay)
+def measure_agreement(assay: Assay) -> None:
+    """Correlate each study's gene-gene correlations with the mean of the other studies'.
 
-
-def _measure_within(assay: Assay) -> None:
-    """Correlate each study's gene-gene correlations with the mean of the other studies'."""
+    Genes that are lost together need not be expressed together, so each assay stands apart.
+    """
     counts = np.bincount(np.concatenate([study.rows for study in assay.studies]))
     common = np.flatnonzero(counts >= max(2, np.median(counts[counts > 0])))
     genes = np.sort(np.random.default_rng(0).permutation(common)[:_GENES])

@@ -14,7 +14,7 @@ from genekin.base.kernels import thread_count
 from genekin.base.progress import Progress
 from genekin.base.wording import examples
 from genekin.builder.catalogue import Catalogue
-from genekin.builder.studies.cache import PreparedStudy, Reading, cache_key
+from genekin.builder.studies.cache import PreparedStudy, Reading, cache_key, fingerprint
 from genekin.builder.studies.matching import match_genes, orient
 from genekin.builder.studies.preparation import UnusableStudyError, drop_empty_samples, prepare
 from genekin.corpus.checksums import sha256
@@ -138,7 +138,8 @@ def _prepare(
         _title_samples(matrix, entry.samples)
     info, gene_ids = prepare(matrix, genes, entry, catalogue, folder)
     info.name = matrix.name
-    return PreparedStudy.of(info, gene_ids, folder)
+    folder.write_json("gene_ids", gene_ids)
+    return PreparedStudy(info, folder.path, fingerprint(gene_ids, folder))
 
 
 def _matrices(entry: StudyEntry) -> Iterable[Matrix]:
