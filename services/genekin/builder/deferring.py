@@ -5,7 +5,6 @@ it says what its version is.
 """
 
 from contextvars import Context
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
@@ -63,24 +62,7 @@ def _add_part(manifest: Manifest, contents: Contents, name: str, progress: Progr
     reports = {"": info.notes} | {species.name: species.notes for species in info.species}
     for notes in reports.values():
         notes.clear()
-    draft = Draft(manifest, Corpus(Folder(root, _Writing(contents, prefixes)), info), progress)
+    draft = Draft(manifest, Corpus(Folder(root, contents, unfinished=prefixes), info), progress)
     build_part(next(part for part in parts_of(draft) if part.name == name))
     reported = {owner: list(notes) for owner, notes in reports.items()}
     contents.record(name, list_files(root, prefixes), reported)
-
-
-@dataclass(frozen=True)
-class _Writing:
-    """A version as one step sees it: the step's own files are simply there or not."""
-
-    contents: Contents
-    own: tuple[str, ...]
-
-    def has(self, name: str) -> bool:
-        if name.startswith(self.own):
-            return (self.contents.root / name).exists()
-        return self.contents.has(name)
-
-    def check(self, name: str) -> None:
-        if not name.startswith(self.own):
-            self.contents.check(name)

@@ -4,8 +4,9 @@ import gzip
 import io
 import json
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from isal import isal_zlib
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from genekin.base.arrays import SparseRows
 from genekin.base.errors import CorpusError
-from genekin.corpus.contents import REBUILD
+from genekin.corpus.contents import REBUILD, Contents
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -22,28 +23,23 @@ GZIP = ".gz"
 _WORTH_GZIP = 2**16
 
 
-class Guard(Protocol):
-    """Knows which files a published version has, and that they are sound."""
-
-    def has(self, name: str) -> bool: ...
-
-    def check(self, name: str) -> None: ...
-
-
+@dataclass(eq=False)
 class Folder:
-    """`folder / "name"` is a subfolder. Whatever is read stays open for the next reader.
+    """`folder / "name"` is a subfolder. Whatever is read stays open for the next reader."""
 
-    In a published version, `contents` vouches for each file, and knows this folder by `prefix`.
-    """
-
-    def __init__(self, path: Path, contents: Guard | None = None, prefix: str = "") -> None:
-        self.path = path
-        self._contents, self._prefix = contents, prefix
-        self._opened: dict[str, Any] = {}
+    path: Path
+    # In a published version, this vouches for each file, and knows the folder by `prefix`.
+    contents: Contents | None = None
+    prefix: str = ""
+    # The prefixes of the files that a deferred step is writing, which are simply there or not.
+    unfinished: tuple[str, ...] = ()
+    _opened: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __truediv__(self, name: str) -> "Folder":
         if name not in self._opened:
-            self._opened[name] = Folder(self.path / name, self._contents, f"{self._prefix}{name}/")
+            self._opened[name] = replace(
+                self, path=self.path / name, prefix=f"{self.prefix}{name}/"
+            )
         folder: Folder = self._opened[name]
         return folder
 
@@ -69,16 +65,12 @@ class Folder:
         """`gzipped` suits an array that shrinks to a fraction, and that no search reads."""
         if gzipped:
             np.save(content := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
-            self._write_gzipped(f"{name}.npy", content.getvalue())
+            self._write(f"{name}.npy", content.getvalue(), gzipped)
         else:
             np.save(self.new_file(f"{name}.npy"), np.ascontiguousarray(array), allow_pickle=False)
 
     def write_json(self, name: str, value: object, *, gzipped: bool = True) -> None:
-        content = json.dumps(value, separators=(",", ":")).encode()
-        if gzipped:
-            self._write_gzipped(f"{name}.json", content)
-        else:
-            self.new_file(f"{name}.json").write_bytes(content)
+        self._write(f"{name}.json", json.dumps(value, separators=(",", ":")).encode(), gzipped)
 
     def write_sparse(
         self, name: str, matrix: "SparseRows | csr_array[Any]", *, gzipped: bool = False
@@ -94,15 +86,18 @@ class Folder:
         self._opened.pop(filename, None)
         return self.path / filename
 
-    def _write_gzipped(self, filename: str, content: bytes) -> None:
-        if len(content) >= _WORTH_GZIP:
+    def _write(self, filename: str, content: bytes, gzipped: bool) -> None:
+        if gzipped and len(content) >= _WORTH_GZIP:
             # By zlib, since isal's bytes, and so the version, would depend on the processor.
             filename, content = filename + GZIP, gzip.compress(content, 2, mtime=0)
         self.new_file(filename).write_bytes(content)
 
+    def _vouching(self, filename: str) -> Contents | None:
+        return None if (self.prefix + filename).startswith(self.unfinished) else self.contents
+
     def _stores(self, filename: str) -> bool:
-        if self._contents:
-            return self._contents.has(self._prefix + filename)
+        if contents := self._vouching(filename):
+            return contents.has(self.prefix + filename)
         return (self.path / filename).exists()
 
     def _read(self, filename: str, read: Callable[[Path], Any], keep: bool) -> Any:
@@ -110,8 +105,8 @@ class Folder:
             return self._opened[filename]
         stored = filename + GZIP if self._stores(filename + GZIP) else filename
         try:
-            if self._contents:
-                self._contents.check(self._prefix + stored)
+            if contents := self._vouching(stored):
+                contents.check(self.prefix + stored)
             value = read(self.path / stored)
         except (OSError, ValueError, EOFError) as error:
             where = f"{self.path.name}/{filename}"

@@ -35,8 +35,13 @@ _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,62}")
 _LABEL_RULE = "Use up to 63 letters, digits, `_`, `-` and `.`, starting with a letter or digit"
 
 
-def _as_list(value: object) -> object:
+def _as_list(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def _as_entries(value: object) -> list[object]:
+    """A bare path stands for an entry with nothing else."""
+    return [{"path": each} if isinstance(each, str) else each for each in _as_list(value)]
 
 
 def _lower(value: object) -> object:
@@ -150,11 +155,6 @@ class StudyEntry(_Entry):
     # ARCHS4: the GEO series to take. Default: all.
     series: Words = []
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_path(cls, value: Any) -> Any:
-        return {"path": value} if isinstance(value, str) else value
-
 
 class OrthologEntry(_Entry):
     species: tuple[str, str]
@@ -175,17 +175,12 @@ class NetworkEntry(_Entry):
     source: str = ""
     link: Link = ""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_path(cls, value: Any) -> Any:
-        return {"path": value} if isinstance(value, str) else value
-
 
 class SpeciesEntry(_Entry):
     taxon: Annotated[int, Field(gt=0, lt=2**31)] | None = None
     genes: File | None = None
-    studies: Annotated[list[StudyEntry], BeforeValidator(_as_list)] = []
-    networks: Annotated[list[NetworkEntry], BeforeValidator(_as_list)] = []
+    studies: Annotated[list[StudyEntry], BeforeValidator(_as_entries)] = []
+    networks: Annotated[list[NetworkEntry], BeforeValidator(_as_entries)] = []
     go: File | None = None
     gene2pubmed: File | None = None
     descriptions: File | None = None

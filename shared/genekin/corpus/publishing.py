@@ -5,7 +5,6 @@ import json
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -30,26 +29,17 @@ from genekin.v1.corpus_pb2 import CorpusInfo
 _HARMLESS = {"lost+found", ".DS_Store"}
 
 
-@dataclass(frozen=True)
 class Staging:
     """A corpus folder that one build has to itself."""
 
-    out: Path
-
-    @property
-    def path(self) -> Path:
-        """Where the new version is written."""
-        return self.out / "staging"
-
-    @property
-    def cache(self) -> Path:
-        """What one build may leave for the next."""
-        return self.out / "cache"
-
-    @property
-    def scratch(self) -> Path:
-        """For what the build needs only while it runs."""
-        return self.out / "scratch"
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        # Where the new version is written.
+        self.path = out / "staging"
+        # What one build may leave for the next.
+        self.cache = out / "cache"
+        # For what the build needs only while it runs.
+        self.scratch = out / "scratch"
 
     def clear(self) -> None:
         for folder in (self.path, self.scratch):
