@@ -51,7 +51,7 @@ def read_gene_table(path: Path, taxon: int | None = None) -> pl.DataFrame:
     if table.find("tax_id") is not None and table.find("dbXrefs") is not None:
         genes = _gene_info(table, taxon)
     else:
-        genes = _by_any_title(table)
+        genes = table.select(["gene_id"], _OPTIONAL, **_TITLES)
     # NCBI writes - and R writes NA for nothing, but fly has a gene `na`, so case counts.
     genes = genes.with_columns(pl.exclude("gene_id").replace(["-", "NA"], ""))
     genes = genes.filter(~pl.col("gene_id").str.contains(f"^{TOTAL}?$")).with_columns(
@@ -68,13 +68,6 @@ def read_gene_table(path: Path, taxon: int | None = None) -> pl.DataFrame:
         pl.col("start").cast(pl.Float64, strict=False).cast(pl.Int64, strict=False).fill_null(-1)
     )
     return genes.with_columns(lists, starts).select("gene_id", *_OPTIONAL).sort("gene_id")
-
-
-def _by_any_title(table: Table) -> pl.DataFrame:
-    places = {name: table.find(name, *_TITLES.get(name, ())) for name in ["gene_id", *_OPTIONAL]}
-    titles = {name: name if at is None else table.header[at] for name, at in places.items()}
-    genes = table.select([titles["gene_id"]], [titles[name] for name in _OPTIONAL])
-    return genes.rename({title: name for name, title in titles.items()})
 
 
 def _with_places(genes: pl.DataFrame) -> pl.DataFrame:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -43,8 +43,7 @@ _MITAB_NAMES = (
 )
 
 
-@dataclass(frozen=True)
-class _Interactions:
+class _Interactions(NamedTuple):
     # `first`, `second` and `score`, between the file's own ids.
     pairs: pl.DataFrame
     # `id`, `taxon`, and then each way to name the gene, best first. None where the ids are names.
@@ -82,7 +81,9 @@ def read_network(
 def _read(table: Table, names: Path | None) -> _Interactions:
     if len(table.header) < 2:
         raise InputError(f"{table.name} has one column. A network needs two columns of genes.")
-    return _biogrid(table) or _mitab(table) or _pairs(table, names)
+    if _is_biogrid(table):
+        return _biogrid(table)
+    return _mitab(table) if _is_mitab(table) else _pairs(table, names)
 
 
 def _ids(pairs: pl.DataFrame) -> pl.Series:
@@ -106,10 +107,8 @@ def _is_string(table: Table) -> bool:
     return table.find("combined_score") is not None
 
 
-def _biogrid(table: Table) -> _Interactions | None:
+def _biogrid(table: Table) -> _Interactions:
     """Its scores are each paper's own, on any scale, so they are not used."""
-    if not _is_biogrid(table):
-        return None
     fields = BIOGRID_FIELDS.copy()
     if table.find("Organism ID Interactor A") is None:  # tab2
         fields[1] = "Organism"
@@ -122,10 +121,8 @@ def _biogrid(table: Table) -> _Interactions | None:
     return _Interactions(pairs, genes.select("id", as_ids(pl.exclude("id"))))
 
 
-def _mitab(table: Table) -> _Interactions | None:
+def _mitab(table: Table) -> _Interactions:
     """PSI-MI TAB, from BioGRID or IntAct. Only IntAct's score has one scale throughout."""
-    if not _is_mitab(table):
-        return None
     places = [*range(6), 9, 10, 14, *[35] * (len(table.header) > 35)]
     rows = table.cells(0, places).filter(pl.col("9").str.starts_with("taxid:"))
     if "35" in rows:  # tested, and found not to interact

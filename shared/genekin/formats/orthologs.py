@@ -71,15 +71,15 @@ def _by_species(kind: str, rows: pl.DataFrame) -> Groups:
     return Groups(kind, {str(species): part for (species,), part in parts.items()})
 
 
-def _two_sided(kind: str, sides: list[pl.DataFrame], support: pl.Series) -> Groups:
-    """Each row names the species of both its genes."""
-    columns = ["species", *(f"name{place}" for place in range(1, sides[0].width))]
-    rows = [
-        side.rename(dict(zip(side.columns, columns, strict=True))).select(
-            pl.int_range(pl.len()).alias("group"), support.sqrt().alias("weight"), pl.all()
-        )
-        for side in sides
-    ]
+def _two_sided(
+    kind: str, pairs: pl.DataFrame, sides: list[list[str]], support: pl.Series
+) -> Groups:
+    """Each row has, for both its genes, the species and two names."""
+    group, weight = pl.int_range(pl.len()), support.sqrt()
+    rows = (
+        pairs.select(group=group, weight=weight, species=species, name1=first, name2=second)
+        for species, first, second in sides
+    )
     return _by_species(kind, pl.concat(rows))
 
 
@@ -89,7 +89,7 @@ def _alliance(table: Table) -> Groups | None:
     sides = [[f"Gene{n}SpeciesTaxonID", f"Gene{n}ID", f"Gene{n}Symbol"] for n in (1, 2)]
     rows = table.select([*sides[0], *sides[1]], ["AlgorithmsMatch"])
     support = _support(rows["AlgorithmsMatch"], table.name)
-    return _two_sided("Alliance", [rows.select(side) for side in sides], support)
+    return _two_sided("Alliance", rows, sides, support)
 
 
 def _compara(table: Table) -> Groups | None:
@@ -99,8 +99,8 @@ def _compara(table: Table) -> Groups | None:
     sides = [own, [f"homology_{name}" for name in own]]
     rows = table.select([*sides[0], *sides[1], "homology_type"], ["identity", "homology_identity"])
     rows = rows.filter(pl.col("homology_type").str.starts_with("ortholog"))
-    support = sum(_support(rows[name], table.name) for name in ("identity", "homology_identity"))
-    return _two_sided("Ensembl Compara", [rows.select(side) for side in sides], support / 2)  # type: ignore[arg-type]
+    one, other = (_support(rows[name], table.name) for name in ("identity", "homology_identity"))
+    return _two_sided("Ensembl Compara", rows, sides, (one + other) / 2)
 
 
 def _biomart(table: Table) -> Groups | None:

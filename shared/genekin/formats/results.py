@@ -120,10 +120,7 @@ def batch_table(
     def rows(result: SetRanking) -> Iterable[Sequence[Cell]]:
         hits = result.hits[:]
         cells = [repeat(result.set), *(map(read, hits) for read in readers)]
-        if details:
-            tested = result.confidence.HasField("p_value")
-            cells.append(repeat(result.confidence.p_value if tested else None))
-        return zip(*cells, strict=False)
+        return zip(*cells, *[repeat(_p_value(result))] * details, strict=False)
 
     columns = ["set", *(field.name for field in fields), *["p_value"] * details]
     return Table(columns, chain.from_iterable(map(rows, results)))
@@ -160,21 +157,19 @@ def _hit_table(hits: Sequence[Hit]) -> Table:
 
 def _group_table(groups: Sequence[Group]) -> Table:
     fields = [f for f in Group.DESCRIPTOR.fields if not f.message_type and f.name != "genes"]
+    columns: dict[str, Iterable[Cell]] = {
+        "group": range(1, len(groups) + 1),
+        **{field.name: map(_reader(field), groups) for field in fields},
+        "size": [len(group.genes) for group in groups],
+        "p_value": map(_p_value, groups),
+        "genes": ["|".join(group.genes) for group in groups],
+        "first_hits": ["|".join(hit.symbol for hit in group.hits[:10]) for group in groups],
+    }
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
-    def row(number: int, group: Group) -> list[Cell]:
-        p_value = group.confidence.p_value if group.confidence.HasField("p_value") else None
-        genes, hits = "|".join(group.genes), "|".join(hit.symbol for hit in group.hits[:10])
-        return [
-            number,
-            *(_reader(f)(group) for f in fields),
-            len(group.genes),
-            p_value,
-            genes,
-            hits,
-        ]
 
-    columns = ["group", *(field.name for field in fields), "size", "p_value", "genes", "first_hits"]
-    return Table(columns, [row(number, group) for number, group in enumerate(groups, 1)])
+def _p_value(ranked: Group | SetRanking) -> float | None:
+    return ranked.confidence.p_value if ranked.confidence.HasField("p_value") else None
 
 
 def _group_hits(response: SearchResponse) -> Table:
@@ -200,17 +195,13 @@ def _explanation_table(response: ExplainResponse, name: str) -> Table:
     return _stacked("species", parts, (StudyScore if name == "studies" else SampleScore).DESCRIPTOR)
 
 
-def _heatmap_cells(part: Explanation) -> list[list[Cell]]:
+def _heatmap_cells(part: Explanation) -> Iterator[list[Cell]]:
     """A row for each measured cell, which says how its value was made."""
-    cells: list[list[Cell]] = []
     for row in part.heatmap:
         gene = (row.role, row.gene_id, row.symbol, row.measured_id, row.measured_symbol)
         for column, value in zip(row.columns, row.values, strict=True):
             sample = part.samples[column]
-            cells.append(
-                [part.species, *gene, sample.study, sample.sample, value, sample.transform]
-            )
-    return cells
+            yield [part.species, *gene, sample.study, sample.sample, value, sample.transform]
 
 
 def _stacked(label: str, parts: Iterable[tuple[str, Iterable[Any]]], descriptor: Any) -> Table:

@@ -3,7 +3,7 @@
 import io
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,6 +17,7 @@ from genekin.formats.layout import (
     find_separator,
     find_start,
     is_number,
+    padded,
     split_line,
     split_table,
     with_row_names,
@@ -68,9 +69,11 @@ class Table(ABC):
         kinds = ("".join("tn"[is_number(cell)] for cell in row[: len(shape)]) for row in self.head)
         return 2 * sum(re.match(shape, row) is not None for row in kinds) >= len(self.head)
 
-    def select(self, required: Sequence[str], optional: Sequence[str] = ()) -> pl.DataFrame:
+    def select(
+        self, required: Sequence[str], optional: Sequence[str] = (), **other_titles: Sequence[str]
+    ) -> pl.DataFrame:
         """Columns of text by name. An optional one that the table lacks is all empty."""
-        places = {name: self.find(name) for name in [*required, *optional]}
+        places = {n: self.find(n, *other_titles.get(n, ())) for n in [*required, *optional]}
         if absent := [name for name in required if places[name] is None]:
             raise InputError(
                 f"{self.name} needs a column named `{absent[0]}`. "
@@ -95,7 +98,7 @@ class Table(ABC):
             raise InputError(f"{self.name} is a web page or XML, not a table. Download it again.")
         width = max(map(len, head))
         head[0] = with_row_names(head)
-        self.head = [row + [""] * (width - len(row)) for row in head]
+        self.head = [padded(row, width) for row in head]
         self.preamble = [" ".join(row).strip() for row in rows[:start] if any(row)]
         return start
 
@@ -135,7 +138,8 @@ class TextTable(Table):
             utf8[:1] == b" " or any(gap in utf8 for gap in _UNEVEN_GAPS)
         ):
             # Columns that are lined up with spaces.
-            utf8 = re.sub(rb'("[^"\n]*")| +', lambda found: found[1] or b"\t", _trim_lines(utf8))
+            utf8 = b"\n".join(line.strip() for line in utf8.split(b"\n"))
+            utf8 = re.sub(rb'("[^"\n]*")| +', lambda found: found[1] or b"\t", utf8)
             lines, self._separator = _first_lines(utf8), "\t"
         # Line by line, so that a stray quote in a title cannot swallow the header.
         rows = [split_line(line, self._separator) for line in lines]
@@ -147,7 +151,8 @@ class TextTable(Table):
         try:
             frame = self._parse(skip, columns)
         except pl.exceptions.PolarsError:
-            if self._widths(skip) == {len(self.header)}:
+            separator, lines = self._separator.encode(), filter(bytes.strip, self._lines(skip))
+            if {line.count(separator) + 1 for line in lines} == {len(self.header)}:
                 # No quote hides a separator or a line end. BioGRID's large files have stray ones.
                 frame = self._parse(skip, columns, quote=None).select(_unquoted(pl.all()))
             else:
@@ -188,10 +193,8 @@ class TextTable(Table):
             raise pl.exceptions.ComputeError("a quote joins lines, and may be a stray one")
         return frame
 
-    def _widths(self, skip: int) -> set[int]:
-        lines = filter(bytes.strip, islice(io.BytesIO(self._utf8), self._line(skip), None))
-        separator = self._separator.encode()
-        return {line.count(separator) + 1 for line in lines}
+    def _lines(self, skip: int) -> Iterator[bytes]:
+        return islice(io.BytesIO(self._utf8), self._line(skip), None)
 
     def _line(self, row: int) -> int:
         return self._starts[row] if row < len(self._starts) else self._starts[-1] + 1
@@ -199,7 +202,7 @@ class TextTable(Table):
     def _parse_irregular(self, skip: int, columns: Sequence[int] | None) -> pl.DataFrame:
         """Slower, for rows of unequal length and quotes in the middle of a cell."""
         first, width = self._line(skip), len(self.header)
-        text = b"".join(islice(io.BytesIO(self._utf8), first, None)).decode()
+        text = b"".join(self._lines(skip)).decode()
         rows = []
         for line, row in enumerate(split_table(text, self._separator, width), first + 1):
             if any(row[width:]) and not self.ragged:
@@ -207,7 +210,7 @@ class TextTable(Table):
                     f"{self.name}, line {line}, has {len(row)} cells, but the table has {width} "
                     "columns. Put quotes around a cell that holds the separator."
                 )
-            rows.append(row[:width] + [""] * (width - len(row)))
+            rows.append(padded(row[:width], width))
         frame = pl.DataFrame(rows, {str(i): pl.String for i in range(width)}, orient="row")
         return frame if columns is None else frame.select(map(str, columns))
 
@@ -256,10 +259,6 @@ def _first_lines(utf8: bytes) -> list[str]:
         if rows == _HEAD_ROWS:
             break
     return lines
-
-
-def _trim_lines(utf8: bytes) -> bytes:
-    return b"\n".join(line.strip() for line in utf8.split(b"\n"))
 
 
 def _by_position(frame: pl.DataFrame) -> pl.DataFrame:

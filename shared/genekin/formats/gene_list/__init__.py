@@ -31,7 +31,7 @@ def read_gene_list(request: GeneListRequest, vocabulary: Vocabulary) -> GeneList
         is_shown = shown_rows(content, _NAME, _UNPACKED_BYTES)
     else:
         text = to_utf8(content, _NAME).decode()
-        sheets, is_shown = {"": split_text(text, vocabulary, is_table=needs_table)}, _always
+        sheets, is_shown = {"": split_text(text, vocabulary, is_table=needs_table)}, lambda *_: True
     rows = [row for part in sheets.values() for row in part]
     limits.check_limit(len(rows), limits.LISTED_GENES, "rows in a gene list")
     one_cell_a_row = len(sheets) == 1 and all(sum(map(bool, row)) == 1 for row in rows)
@@ -47,10 +47,6 @@ def read_gene_list(request: GeneListRequest, vocabulary: Vocabulary) -> GeneList
     if request.role == "ranking":
         refuse_alphabetical(found.genes)
     return found
-
-
-def _always(*_: object) -> bool:
-    return True
 
 
 def _checked(asked: GeneListRequest) -> GeneListRequest:

@@ -66,7 +66,11 @@ def read_columns(columns: list[Column], request: GeneListRequest, names: Vocabul
         return found
     limits.check_limit(sum(len(part.shown) for part in parts), _MOST_ROWS, "rows to read together")
     each = [_figures(part, _signs(part, parts, request, found)) for part in parts]
-    rows = _named(_Rows(*map(np.concatenate, zip(*each, strict=True))), parts, found)
+    every = _Rows(*map(np.concatenate, zip(*each, strict=True)))
+    rows = every[every.names != ""]
+    # Lists side by side are of unequal length.
+    if (nameless := len(every) - len(rows)) and len(parts) == 1:
+        found.notes.append(f"Left out {counted(nameless, 'row')} with no name there.")
     if request.role == "background":
         _take_tested(rows, parts, found)
         return found
@@ -93,14 +97,6 @@ def _figures(part: Part, signs: Floats) -> list[NDArray[Any]]:
     p_values = contrast.p_values(contrast.p) if contrast.p else None
     figures = contrast.adjusted, p_values, contrast.log2_folds
     return [part.names, part.shown, *(absent if each is None else each for each in figures), signs]
-
-
-def _named(rows: _Rows, parts: list[Part], found: GeneList) -> _Rows:
-    named = rows[rows.names != ""]
-    # Lists side by side are of unequal length.
-    if (nameless := len(rows) - len(named)) and len(parts) == 1:
-        found.notes.append(f"Left out {counted(nameless, 'row')} with no name there.")
-    return named
 
 
 def _visible(rows: _Rows, found: GeneList) -> _Rows:

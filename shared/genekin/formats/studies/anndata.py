@@ -1,6 +1,6 @@
 """AnnData (h5ad): cells pooled into samples, a block at a time."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from genekin.base.arrays import Floats, Ints
+from genekin.base.arrays import Ints
 from genekin.base.errors import InputError, choose
 from genekin.base.wording import counted, examples
 from genekin.formats.studies.matrix import Matrix, are_numbers
@@ -26,8 +26,6 @@ _COUNT_LAYERS = ("counts", "raw_counts", "count")
 
 # By title, with `index` first. Each is read only when asked for.
 Annotations = Mapping[str, Callable[[], list[str]]]
-# Part of a matrix of cells by genes: its cells, its genes and its sparse values.
-Block = tuple[slice, slice, Any]
 
 
 def read_anndata(file: h5py.File, name: str, pool_by: Sequence[str], layer: str) -> Matrix:
@@ -36,8 +34,9 @@ def read_anndata(file: h5py.File, name: str, pool_by: Sequence[str], layer: str)
     layer = choose_layer(layer, layers)
     var = layers[layer].replace("X", "var") if layer == "raw" else "var"
     genes = {title: read() for title, read in _annotations(file, var).items()}
-    blocks = partial(_blocks, file[layers[layer]])
-    return pool_cells(name, layer, genes, _annotations(file, "obs"), pool_by, blocks)
+    stored, cells = file[layers[layer]], _annotations(file, "obs")
+    by_gene = "csc" in str(stored.attrs.get("encoding-type", stored.attrs.get("h5sparse_format")))
+    return pool_cells(name, layer, genes, cells, pool_by, partial(_rows, stored), by_gene=by_gene)
 
 
 def choose_layer(layer: str, layers: Collection[str]) -> str:
@@ -52,16 +51,28 @@ def pool_cells(
     genes: Mapping[str, list[str]],
     cells: Annotations,
     pool_by: Sequence[str],
-    blocks: Callable[[int, int], Iterable[Block]],
+    read: Callable[[slice, int], Any],
+    *,
+    by_gene: bool = False,
 ) -> Matrix:
-    """Counts are summed in each pool, and other values averaged."""
+    """Counts are summed in each pool, and other values averaged.
+
+    `read` gives some rows of the values, given their width. A row is a cell, unless `by_gene`.
+    """
     samples, pools = _pools(cells, pool_by, name)
     pooled = np.flatnonzero(pools >= 0)
     pooling = csc_array((np.ones(len(pooled)), (pools[pooled], pooled)), (len(samples), len(pools)))
     sums = np.zeros((len(samples), len(genes["index"])))
     whole, largest = True, 0.0
-    for rows, columns, block in blocks(len(pools), sums.shape[1]):
-        sums[:, columns] += (pooling[:, rows] @ block).toarray()
+    count, width = (sums.shape[1], len(pools)) if by_gene else (len(pools), sums.shape[1])
+    step = max(1, BLOCK_VALUES // max(width, 1))
+    for start in range(0, count, step):
+        span = slice(start, min(start + step, count))
+        block = csr_array(read(span, width), dtype=np.float64)
+        if by_gene:
+            sums[:, span] = (pooling @ block.T).toarray()
+        else:
+            sums += (pooling[:, span] @ block).toarray()
         whole = whole and bool(((block.data >= 0) & (block.data % 1 == 0)).all())
         largest = max(largest, block.data.max(initial=0))
     # Flags and counts of cells would pass for Entrez ids.
@@ -155,20 +166,12 @@ def _labels(column: Any, categories: Any = None) -> list[str]:
     return [labels[code] for code in column[:].tolist()]
 
 
-def _blocks(stored: Any, cells: int, genes: int) -> Iterator[Block]:
-    encoding = str(stored.attrs.get("encoding-type", stored.attrs.get("h5sparse_format", "")))
-    by_gene = "csc" in encoding
-    count, width = (genes, cells) if by_gene else (cells, genes)
-    step = max(1, BLOCK_VALUES // max(width, 1))
-    for start in range(0, count, step):
-        span = slice(start, min(start + step, count))
-        if isinstance(stored, h5py.Dataset):
-            dense: Floats = stored[span].astype(np.float64)
-            block = csr_array(dense)
-        else:
-            pointers = stored["indptr"][start : span.stop + 1]
-            held = slice(pointers[0], pointers[-1])
-            parts = stored["data"][held].astype(np.float64), stored["indices"][held]
-            block = csr_array((*parts, pointers - pointers[0]), (span.stop - start, width))
-            block.check_format()
-        yield (slice(None), span, block.T) if by_gene else (span, slice(None), block)
+def _rows(stored: Any, span: slice, width: int) -> Any:
+    if isinstance(stored, h5py.Dataset):
+        return stored[span].astype(np.float64)
+    pointers = stored["indptr"][span.start : span.stop + 1]
+    held = slice(pointers[0], pointers[-1])
+    parts = stored["data"][held].astype(np.float64), stored["indices"][held], pointers - pointers[0]
+    block = csr_array(parts, (span.stop - span.start, width))
+    block.check_format()
+    return block

@@ -4,11 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from genekin.base.arrays import Floats, Ints
-
-Flags = NDArray[np.bool_]
+from genekin.base.arrays import Floats, Ints, Mask
 
 LEAST_VALUES = 6
 # Libraries differ in depth, but seldom by this much.
@@ -21,12 +18,12 @@ class Distributions:
     """One entry a column. Zeros count only in `ranks`, since any kind of column has them."""
 
     # Too few values to say anything, or nearly all the same.
-    blank: Flags
+    blank: Mask
     count: Ints
     negative: Floats
-    whole: Flags
+    whole: Mask
     # All from 0 to 1, as p-values are.
-    fractions: Flags
+    fractions: Mask
     # Percentiles 5, 50 and 95 of the magnitudes.
     low: Floats
     middle: Floats
@@ -50,7 +47,7 @@ class Distributions:
         blank = (count < least) | ((low == high) & constant)
         return cls(blank, count, negative, whole, fractions, low, middle, high, _ranks(values))
 
-    def unlike(self, place: int) -> Flags:
+    def unlike(self, place: int) -> Mask:
         """The columns that could not be on one scale with this one."""
         return self._exceeds(place, slice(None)) | self._exceeds(slice(None), place)
 
@@ -81,7 +78,7 @@ class Distributions:
         counts = self.whole[place] and self.whole[family].all()
         return bool(counts or 0.5 < tails[0] / max(np.median(tails[1:]), 1e-9) < 1.5)
 
-    def _exceeds(self, one: int | slice, other: int | slice) -> Flags:
+    def _exceeds(self, one: int | slice, other: int | slice) -> Mask:
         signed = (self.negative[one] > 0.1) & (self.negative[other] > 0.1)
         high = self.high[one]
         # That a column with the one's share of negatives would show none.

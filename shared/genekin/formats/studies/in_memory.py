@@ -1,17 +1,16 @@
 """An AnnData or a data frame, saved as a study file. Their libraries are never imported."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from genekin.base.errors import InputError
-from genekin.formats.studies.anndata import BLOCK_VALUES, Block, choose_layer, pool_cells, strings
+from genekin.formats.studies.anndata import choose_layer, pool_cells, strings
 from genekin.formats.studies.titles import is_id_column
 
 
@@ -53,21 +52,12 @@ def _from_anndata(data: Any, pool_by: Sequence[str], layer: str) -> tuple[pl.Dat
     genes = {"index": _labels(var.index)} | {str(title): _labels(var[title]) for title in var}
     cells = {"index": partial(_labels, data.obs.index)}
     cells |= {str(title): partial(_labels, data.obs[title]) for title in data.obs}
-    matrix = pool_cells(
-        "The AnnData", layer, genes, cells, pool_by, partial(_blocks, layers[layer])
-    )
+    # Rows are slow to cut from a matrix that is stored by column.
+    values = layers[layer].tocsr() if hasattr(layers[layer], "tocsr") else layers[layer]
+    matrix = pool_cells("The AnnData", layer, genes, cells, pool_by, lambda span, _: values[span])
     # Under this title, an index of Entrez ids is no sample.
     titles = ["gene_id", *list(matrix.labels)[1:], *matrix.samples]
     return _frame(titles, [*matrix.labels.values(), *matrix.values.T]), matrix.kind
-
-
-def _blocks(values: Any, cells: int, genes: int) -> Iterator[Block]:
-    step = max(1, BLOCK_VALUES // max(genes, 1))
-    # Rows are slow to cut from a matrix that is stored by column.
-    values = values.tocsr() if hasattr(values, "tocsr") else values
-    for start in range(0, cells, step):
-        span = slice(start, min(start + step, cells))
-        yield span, slice(None), csr_array(values[span], dtype=np.float64)
 
 
 def _from_pandas(data: Any) -> pl.DataFrame:

@@ -250,8 +250,7 @@ def _parse_text(
             "Make that cell a number, empty or NA, or delete the column if it is no sample."
         )
     frame = cells.with_columns(numbers.select(candidates[column] for column in samples))
-    words = cells["0"].filter(wordy).to_list()
-    notes = (
-        [f"Not genes: {counted(len(words), 'row')} of text, {examples(words)}."] if words else []
-    )
-    return frame.filter(~wordy), notes
+    if words := cells["0"].filter(wordy).to_list():
+        note = f"Not genes: {counted(len(words), 'row')} of text, {examples(words)}."
+        return frame.filter(~wordy), [note]
+    return frame, []
