@@ -28,13 +28,7 @@ FEATURE_COLUMNS = [
     "start", "stop", "strand", "map_position", "coordinates_date", "sequence_date", "summary",
 ]  # fmt: skip
 # SGD's table numbers them.
-CHROMOSOMES = dict(
-    zip(
-        map(str, range(1, 18)),
-        "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI MT".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
+CHROMOSOMES = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI MT".split()  # noqa: SIM905
 PROMOTER_LENGTH = 1000
 
 
@@ -74,7 +68,7 @@ def _genes(packages: Packages) -> pl.DataFrame:
             other_ids=pl.concat_list("SGD:" + pl.col("sgd"), "uniprot"),
             synonyms=pl.col("aliases").str.split("|").list.filter(is_symbol),
             description=pl.coalesce("headline", pl.col("summary").str.extract("^([^;]+)")),
-            chromosome=pl.col("chromosome").replace(CHROMOSOMES),
+            chromosome=pl.col("chromosome").replace(list(map(str, range(1, 18))), CHROMOSOMES),
             start=pl.min_horizontal(cs.by_name("start", "stop").cast(pl.Int64)),
         )
     )
