@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TypeVar
 
 import numpy as np
+from google.protobuf.message import Message
 
 from genekin.base import limits
 from genekin.base.arrays import Ints
@@ -14,23 +15,16 @@ from genekin.coordinator.backends import Backends
 from genekin.internal.common_pb2 import Array, GeneRows
 from genekin.internal.orthology_pb2 import TranslateRequest
 from genekin.rpc.arrays import pack, unpack
-from genekin.v1.common_pb2 import CorpusStamp, GeneSet, Query
+from genekin.v1.common_pb2 import GeneSet, Query
+
+Answer = TypeVar("Answer", bound=Message)
 
 
-class Answer(Protocol):
-    species: str
-
-    @property
-    def corpus(self) -> CorpusStamp: ...
-    @property
-    def query(self) -> Query: ...
-
-
-def sign(backends: Backends, answer: Answer, species: str, query: Query | None) -> None:
-    answer.corpus.CopyFrom(backends.stamp)
-    answer.species = species
-    if query:
-        answer.query.CopyFrom(query)
+def sign(backends: Backends, answer: Answer, species: str, query: Query | None = None) -> Answer:
+    """Say which corpus and species an answer is about, and what became of its query's names."""
+    heading = {"corpus": backends.stamp, "species": backends.species(species)}
+    answer.MergeFrom(type(answer)(**heading, **({"query": query} if query else {})))
+    return answer
 
 
 def check_sets(sets: Sequence[GeneSet], limit: int) -> None:
@@ -41,9 +35,14 @@ def check_sets(sets: Sequence[GeneSet], limit: int) -> None:
             raise InputError(f"{problem}. Give each set a name of its own.")
 
 
+def unusable(query: Query) -> list[str]:
+    """The names that gave no gene. A repeat did give one."""
+    return [gene.input for gene in query.unused if gene.reason != "duplicate"]
+
+
 def left_out(name: str, query: Query) -> list[str]:
     """A note on the names of a secondary list that mean no one gene, if there are any."""
-    unknown = [gene.input for gene in query.unused if gene.reason != "duplicate"]
+    unknown = unusable(query)
     note = f"Left out of {name}, unknown or ambiguous ({len(unknown):,}): {examples(unknown)}."
     return [note] if unknown else []
 

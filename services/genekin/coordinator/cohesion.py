@@ -28,19 +28,14 @@ def cohesion(backends: Backends, request: CohesionRequest) -> CohesionResponse:
         resolved = backends.resolve(request.species, request.genes)
         genes, query = resolved.genes, resolved.query
     response = _test(backends, genes, request)
-    sign(backends, response, genes.species, query)
-    return response
+    return sign(backends, response, genes.species, query)
 
 
 def of_hits(hits: Hits, options: CohesionRequest) -> CohesionResponse:
     """Also says whether the literature already ties each hit to the query."""
     genes = hits.leading(leading_count(options))
     response = _test(hits.backends, genes, options, hits.query_among_hits)
-    hits.sign(response, genes)
-    if hits.use_prior_knowledge:
-        response.not_independent = True
-        response.notes.append(_NOT_INDEPENDENT)
-    return response
+    return hits.sign(response, genes, _NOT_INDEPENDENT)
 
 
 def _test(

@@ -44,11 +44,7 @@ def of_hits(hits: Hits, options: EnrichRequest) -> EnrichResponse:
     others = np.setdiff1d(unpack(hits.eligible), hits.query_among_hits, assume_unique=True)
     pack(others.astype(np.int32), test.background)
     response = hits.backends.annotation.TestTerms(test)
-    hits.sign(response, test.genes)
-    if hits.use_prior_knowledge:
-        response.not_independent = True
-        response.notes.append(_NOT_INDEPENDENT)
-    return response
+    return hits.sign(response, test.genes, _NOT_INDEPENDENT)
 
 
 def of_query(hits: Hits) -> EnrichResponse:
@@ -61,9 +57,7 @@ def gene_sets(backends: Backends, request: GeneSetsRequest) -> GeneSetsResponse:
     response = backends.annotation.ListGeneSets(
         TermSetsRequest(corpus_version=backends.corpus.version, options=request)
     )
-    response.corpus.CopyFrom(backends.stamp)
-    response.species = backends.species(request.species)
-    return response
+    return sign(backends, response, request.species)
 
 
 def _of_list(
@@ -76,8 +70,7 @@ def _of_list(
         test.keep_unannotated = True
     response = backends.annotation.TestTerms(test)
     response.notes.extend(notes)
-    sign(backends, response, genes.species, query)
-    return response
+    return sign(backends, response, genes.species, query)
 
 
 def _test(genes: GeneRows, options: EnrichRequest) -> TermsRequest:

@@ -7,7 +7,7 @@ from genekin.base import limits
 from genekin.base.errors import InputError, choose
 from genekin.base.methods import EXPRESSION
 from genekin.base.wording import counted, examples
-from genekin.coordinator.analysis import best_orthologs, sign
+from genekin.coordinator.analysis import best_orthologs, sign, unusable
 from genekin.coordinator.backends import Backends
 from genekin.coordinator.hits import Hits
 from genekin.coordinator.plan import chosen_studies
@@ -54,8 +54,7 @@ def explain(backends: Backends, request: ExplainRequest) -> ExplainResponse:
 
 def of_hits(hits: Hits, options: ExplainRequest) -> ExplainResponse:
     backends, found = hits.backends, hits.found
-    response = ExplainResponse(units=UNITS)
-    sign(backends, response, found.species, found.query)
+    response = sign(backends, ExplainResponse(units=UNITS), found.species, found.query)
     query, studies = _query(backends, found), _studies(hits, options.in_species)
     shown = _shown_hits(hits, options.hits, response)
 
@@ -133,7 +132,7 @@ def _shown_hits(hits: Hits, names: Sequence[str], response: ExplainResponse) -> 
     names = names or [hit.gene_id for hit in hits.listed[:HITS]]
     resolved = _resolve(hits.backends, hits.species, names)
     limits.check_limit(len(resolved.genes.rows), MOST_ROWS, "hits in a heatmap")
-    if unused := [gene.input for gene in resolved.query.unused if gene.reason != "duplicate"]:
+    if unused := unusable(resolved.query):
         response.notes.append(
             f"Left out {counted(len(unused), 'hit')}, unknown or unmeasured: {examples(unused)}."
         )

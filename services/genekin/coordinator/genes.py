@@ -11,6 +11,7 @@ from genekin.v1.orthology_pb2 import (
     ResolveRequest,
     ResolveResponse,
 )
+from genekin.v1.similarity_pb2 import EmbeddingResponse, SimilarityResponse, VectorsRequest
 
 
 def resolve(backends: Backends, request: ResolveRequest) -> ResolveResponse:
@@ -35,12 +36,20 @@ def identify(backends: Backends, request: IdentifyRequest) -> IdentifyResponse:
             proteins=request.proteins,
         )
     )
-    response.corpus.CopyFrom(backends.stamp)
-    return response
+    return sign(backends, response, request.species)
 
 
 def orthologs(backends: Backends, request: OrthologsRequest) -> OrthologsResponse:
     resolved = backends.resolve(request.species, request.genes)
     response = backends.orthology.ListOrthologs(resolved.genes)
-    sign(backends, response, resolved.genes.species, resolved.query)
-    return response
+    return sign(backends, response, request.species, resolved.query)
+
+
+def similarity(backends: Backends, request: VectorsRequest) -> SimilarityResponse:
+    resolved = backends.resolve(request.species, request.genes, need_evidence=True)
+    return sign(backends, backends.merge.Compare(resolved.genes), request.species, resolved.query)
+
+
+def embedding(backends: Backends, request: VectorsRequest) -> EmbeddingResponse:
+    resolved = backends.resolve(request.species, request.genes, need_evidence=True)
+    return sign(backends, backends.merge.Embed(resolved.genes), request.species, resolved.query)

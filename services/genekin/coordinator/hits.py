@@ -1,9 +1,9 @@
 """One search's hits, as its analyses take them. All of them then describe the same search."""
 
-from collections.abc import MutableSequence, Sized
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -11,15 +11,24 @@ from genekin.base import limits
 from genekin.base.errors import InputError
 from genekin.base.methods import ALL
 from genekin.coordinator import search
-from genekin.coordinator.analysis import Answer, best_orthologs, sign
+from genekin.coordinator.analysis import best_orthologs, sign
 from genekin.coordinator.backends import Backends
 from genekin.internal.common_pb2 import Array, GeneRows
-from genekin.v1.annotation_pb2 import CohesionRequest
+from genekin.v1.annotation_pb2 import (
+    CohesionRequest,
+    CohesionResponse,
+    EnrichRequest,
+    EnrichResponse,
+)
+from genekin.v1.explain_pb2 import ExplainRequest
 from genekin.v1.ranking_pb2 import Hit, SearchRequest, SearchResponse
-from genekin.v1.tfbs_pb2 import MotifsRequest
+from genekin.v1.tfbs_pb2 import MotifsRequest, MotifsResponse
 
 # Further down, a list is mostly noise: it would dilute a motif, and its network cannot be read.
 LEADING_HITS = 200
+
+_Question = EnrichRequest | CohesionRequest | MotifsRequest | ExplainRequest
+_Test = TypeVar("_Test", EnrichResponse, CohesionResponse, MotifsResponse)
 
 
 def leading_count(request: CohesionRequest | MotifsRequest) -> int:
@@ -27,20 +36,6 @@ def leading_count(request: CohesionRequest | MotifsRequest) -> int:
         raise InputError("A test needs one hit or more.")
     limits.check_limit(request.most_hits, limits.QUERY_GENES, "hits to test", "Ask for fewer.")
     return request.most_hits or LEADING_HITS
-
-
-class _Question(Protocol):
-    species: str
-
-    @property
-    def hits_of(self) -> SearchRequest: ...
-
-
-class _Test(Answer, Protocol):
-    hits_tested: int
-
-    @property
-    def notes(self) -> MutableSequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -102,8 +97,13 @@ class Hits:
         distinct: list[int] = np.unique(rows[rows >= 0]).tolist()
         return distinct
 
-    def sign(self, answer: _Test, tested: GeneRows) -> None:
+    def sign(self, answer: _Test, tested: GeneRows, not_independent: str = "") -> _Test:
+        """`not_independent` says why prior knowledge biases a test of terms or literature."""
         sign(self.backends, answer, self.species, self.found.query)
         answer.hits_tested = len(tested.rows)
         if answer.hits_tested < len(self.listed):
             answer.notes.append(f"Only the first {answer.hits_tested:,} hits were tested.")
+        if self.use_prior_knowledge and not isinstance(answer, MotifsResponse):
+            answer.not_independent = True
+            answer.notes.append(not_independent)
+        return answer

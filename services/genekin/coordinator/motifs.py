@@ -17,8 +17,7 @@ def motifs(backends: Backends, request: MotifsRequest) -> MotifsResponse:
         MotifQuery(genes=resolved.genes, request=request, background=background)
     )
     response.notes.extend(notes)
-    sign(backends, response, resolved.genes.species, resolved.query)
-    return response
+    return sign(backends, response, resolved.genes.species, resolved.query)
 
 
 def of_hits(hits: Hits, options: MotifsRequest) -> MotifsResponse:
@@ -26,5 +25,4 @@ def of_hits(hits: Hits, options: MotifsRequest) -> MotifsResponse:
     response = hits.backends.tfbs.EnrichMotifs(
         MotifQuery(genes=genes, request=options, all_significant=True)
     )
-    hits.sign(response, genes)
-    return response
+    return hits.sign(response, genes)

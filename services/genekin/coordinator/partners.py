@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from genekin.base.errors import Advice, InputError, MissingDataError, choose
 from genekin.base.methods import EXPRESSION
 from genekin.base.wording import examples
+from genekin.coordinator.analysis import unusable
 from genekin.coordinator.backends import Backends
 from genekin.internal.annotation_pb2 import TermsRequest
 from genekin.internal.common_pb2 import GeneRows
@@ -65,8 +66,8 @@ def partners(backends: Backends, request: PartnersRequest) -> PartnersResponse:
 
 def _one_gene(backends: Backends, request: PartnersRequest) -> ResolvedNames:
     resolved = backends.resolve(request.species, request.genes)
-    used, unused = resolved.query.used, resolved.query.unused
-    if len(used) + sum(gene.reason != "duplicate" for gene in unused) > 1:
+    used = resolved.query.used
+    if len(used) + len(unusable(resolved.query)) > 1:
         raise InputError("Partners are found for one gene at a time. For several, use a search.")
     if not used[0].studies_measured:
         raise InputError(

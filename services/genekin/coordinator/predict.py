@@ -20,14 +20,11 @@ def predict(backends: Backends, request: PredictRequest) -> PredictResponse:
     elif request.genes:
         raise InputError("Give genes or ask for the unannotated ones, not both.")
     response = backends.annotation.PredictTerms(PredictTermsRequest(genes=genes, options=request))
-    sign(backends, response, genes.species, query)
-    return response
+    return sign(backends, response, genes.species, query)
 
 
 def evaluate(backends: Backends, request: EvaluatePredictionRequest) -> EvaluatePredictionResponse:
     response = backends.annotation.EvaluatePredictor(
         EvaluatePredictorRequest(corpus_version=backends.corpus.version, options=request)
     )
-    response.corpus.CopyFrom(backends.stamp)
-    response.species = backends.species(request.species)
-    return response
+    return sign(backends, response, request.species)

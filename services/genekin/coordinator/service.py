@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from genekin.base.errors import InputError
 from genekin.coordinator import (
@@ -15,24 +16,21 @@ from genekin.coordinator import (
     partners,
     predict,
     search,
-    vectors,
 )
 from genekin.coordinator.backends import Backends
-from genekin.v1 import (
-    annotation_pb2,
-    corpus_pb2,
-    explain_pb2,
-    identify_pb2,
-    orthology_pb2,
-    partners_pb2,
-    ranking_pb2,
-    similarity_pb2,
-    tfbs_pb2,
-)
 
 if TYPE_CHECKING:
     from genekin.coordinator.jobs.service import JobService
-    from genekin.v1 import gene_list_pb2, jobs_pb2, report_pb2
+    from genekin.v1 import corpus_pb2, gene_list_pb2, jobs_pb2, ranking_pb2, report_pb2
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+
+def _method(
+    pipeline: Callable[[Backends, Request], Response],
+) -> Callable[[CoordinatorService, Request], Response]:
+    return lambda service, request: pipeline(service.backends, request)
 
 
 class CoordinatorService:
@@ -48,65 +46,30 @@ class CoordinatorService:
             )
         return self._jobs
 
-    def Search(self, request: ranking_pb2.SearchRequest) -> ranking_pb2.SearchResponse:
-        return search.search(self.backends, request)
+    Search = _method(search.search)
+    Batch = _method(batch.batch)
+    Evaluate = _method(batch.evaluate)
+    Similarity = _method(genes.similarity)
+    Embedding = _method(genes.embedding)
+    Resolve = _method(genes.resolve)
+    Identify = _method(genes.identify)
+    Orthologs = _method(genes.orthologs)
+    Enrich = _method(enrich.enrich)
+    GeneSets = _method(enrich.gene_sets)
+    Predict = _method(predict.predict)
+    EvaluatePrediction = _method(predict.evaluate)
+    Cohesion = _method(cohesion.cohesion)
+    Motifs = _method(motifs.motifs)
+    Partners = _method(partners.partners)
+    Explain = _method(explain.explain)
 
-    def Batch(self, request: ranking_pb2.BatchRequest) -> ranking_pb2.BatchResponse:
-        return batch.batch(self.backends, request)
-
-    def Evaluate(self, request: ranking_pb2.EvaluateRequest) -> ranking_pb2.EvaluateResponse:
-        return batch.evaluate(self.backends, request)
-
-    def Similarity(
-        self, request: similarity_pb2.VectorsRequest
-    ) -> similarity_pb2.SimilarityResponse:
-        return vectors.of_genes(self.backends, request, self.backends.merge.Compare)
-
-    def Embedding(self, request: similarity_pb2.VectorsRequest) -> similarity_pb2.EmbeddingResponse:
-        return vectors.of_genes(self.backends, request, self.backends.merge.Embed)
-
-    def Resolve(self, request: orthology_pb2.ResolveRequest) -> orthology_pb2.ResolveResponse:
-        return genes.resolve(self.backends, request)
+    def GetCorpus(self, request: corpus_pb2.CorpusRequest) -> corpus_pb2.CorpusInfo:
+        return self.backends.corpus
 
     def ReadGeneList(self, request: gene_list_pb2.GeneListRequest) -> gene_list_pb2.GeneList:
         from genekin.coordinator.gene_list import read_gene_list
 
         return read_gene_list(self.backends, request)
-
-    def Identify(self, request: identify_pb2.IdentifyRequest) -> identify_pb2.IdentifyResponse:
-        return genes.identify(self.backends, request)
-
-    def Orthologs(self, request: orthology_pb2.OrthologsRequest) -> orthology_pb2.OrthologsResponse:
-        return genes.orthologs(self.backends, request)
-
-    def Enrich(self, request: annotation_pb2.EnrichRequest) -> annotation_pb2.EnrichResponse:
-        return enrich.enrich(self.backends, request)
-
-    def GeneSets(self, request: annotation_pb2.GeneSetsRequest) -> annotation_pb2.GeneSetsResponse:
-        return enrich.gene_sets(self.backends, request)
-
-    def Predict(self, request: annotation_pb2.PredictRequest) -> annotation_pb2.PredictResponse:
-        return predict.predict(self.backends, request)
-
-    def EvaluatePrediction(
-        self, request: annotation_pb2.EvaluatePredictionRequest
-    ) -> annotation_pb2.EvaluatePredictionResponse:
-        return predict.evaluate(self.backends, request)
-
-    def Cohesion(self, request: annotation_pb2.CohesionRequest) -> annotation_pb2.CohesionResponse:
-        return cohesion.cohesion(self.backends, request)
-
-    def Motifs(self, request: tfbs_pb2.MotifsRequest) -> tfbs_pb2.MotifsResponse:
-        return motifs.motifs(self.backends, request)
-
-    def Partners(self, request: partners_pb2.PartnersRequest) -> partners_pb2.PartnersResponse:
-        return partners.partners(self.backends, request)
-
-    def Explain(self, request: explain_pb2.ExplainRequest) -> explain_pb2.ExplainResponse:
-        return explain.explain(self.backends, request)
-
-    def GetCorpus(self, request: corpus_pb2.CorpusRequest) -> corpus_pb2.CorpusInfo:
-        return self.backends.corpus
 
     def Report(self, request: ranking_pb2.SearchRequest) -> report_pb2.ReportResponse:
         from genekin.coordinator.report import report

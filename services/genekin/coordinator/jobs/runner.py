@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import TypeVar
 
 from genekin.base.caller import serving
@@ -19,21 +20,16 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
+@dataclass
 class Runner:
-    def __init__(
-        self,
-        store: Store,
-        execute: Callable[[Claim], bytes],
-        publish: Callable[[Iterable[Ticket]], None],
-    ) -> None:
-        self._store = store
-        self._execute = execute
-        self._publish = publish
+    store: Store
+    execute: Callable[[Claim], bytes]
+    publish: Callable[[Iterable[Ticket]], None]
 
     def run(self, job_id: str, number: int) -> None:
         # If the store stays down, the part is left for the sweeper to find.
         with suppress(UnavailableError):
-            if claim := _patiently(lambda: self._store.claim(job_id, number)):
+            if claim := _patiently(lambda: self.store.claim(job_id, number)):
                 with request_scope(claim.request_id), self._lease(claim):
                     start = time.monotonic()
                     fields = {"outcome": self._attempt(claim), "attempt": claim.attempt}
@@ -43,19 +39,19 @@ class Runner:
     def _attempt(self, claim: Claim) -> str:
         part = claim.job_id, claim.number
         try:
-            result = self._execute(claim)
+            result = self.execute(claim)
         except Exception as error:  # noqa: BLE001 - to_problem logs the unforeseen
             problem = to_problem(error)
             if isinstance(error, UnavailableError | BusyError):
-                _patiently(lambda: self._store.release(*part, claim.attempt, problem))
+                _patiently(lambda: self.store.release(*part, claim.attempt, problem))
             else:
-                _patiently(lambda: self._store.finish(*part, problem))
+                _patiently(lambda: self.store.finish(*part, problem))
             return problem.kind
         try:
-            self._publish(_patiently(lambda: self._store.finish(*part, result)))
+            self.publish(_patiently(lambda: self.store.finish(*part, result)))
         except DiskError as error:
             # Doing the work again would not free the disk, and a failure takes little room.
-            self._store.fail(claim.job_id, to_problem(error))
+            self.store.fail(claim.job_id, to_problem(error))
             return "unavailable"
         return "ok"
 
@@ -65,9 +61,9 @@ class Runner:
         ended, lost = threading.Event(), threading.Event()
 
         def renew() -> None:
-            while not ended.wait(self._store.policy.beat_seconds):
+            while not ended.wait(self.store.policy.beat_seconds):
                 with suppress(UnavailableError):
-                    if not self._store.renew(claim):
+                    if not self.store.renew(claim):
                         lost.set()
 
         keeper = threading.Thread(target=renew, name="lease", daemon=True)

@@ -6,6 +6,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
@@ -25,36 +26,30 @@ KEY_LENGTH = 200
 _ID = re.compile("[0-9a-f]{32}")
 
 
+@dataclass
 class JobService:
     """Setting `stopping` ends every wait, so that a drain need not sit them out."""
 
-    def __init__(
-        self,
-        backends: Backends,
-        store: Store,
-        publish: Callable[[Iterable[Ticket]], None],
-        stopping: threading.Event,
-    ) -> None:
-        self._backends = backends
-        self._store = store
-        self._publish = publish
-        self._stopping = stopping
+    backends: Backends
+    store: Store
+    publish: Callable[[Iterable[Ticket]], None]
+    stopping: threading.Event
 
     def submit(self, request: SubmitJobRequest) -> Job:
         key = request.idempotency_key
         check_limit(len(key), KEY_LENGTH, "characters in an idempotency key", "Shorten it.")
-        parts = split(self._backends, request)
+        parts = split(self.backends, request)
         job = NewJob(
             id=secrets.token_hex(16),
             kind=str(request.WhichOneof("work")),
-            corpus_name=self._backends.corpus.name,
-            corpus_version=self._backends.corpus.version,
+            corpus_name=self.backends.corpus.name,
+            corpus_version=self.backends.corpus.version,
             key=_digest(key.encode()) if key else None,
             fingerprint=_digest(request.SerializeToString(deterministic=True)),
             request_id=request_id.get(),
         )
-        job_id, tickets = self._store.add(job, parts, expected_bytes(self._backends, request))
-        self._publish(tickets)
+        job_id, tickets = self.store.add(job, parts, expected_bytes(self.backends, request))
+        self.publish(tickets)
         return self._describe(self._status(job_id))
 
     def get(self, request: GetJobRequest) -> Job:
@@ -72,7 +67,7 @@ class JobService:
         if request.page + 1 < pages:
             job.next_page = request.page + 1
         numbers = range(request.page, request.page + 1) if is_paged else range(status.total)
-        for task, result, problem in self._store.outcomes(job.id, numbers) if status.done else ():
+        for task, result, problem in self.store.outcomes(job.id, numbers) if status.done else ():
             if problem is None:
                 job.MergeFromString(result)
             elif job.HasField("report"):
@@ -80,7 +75,7 @@ class JobService:
         return job
 
     def cancel(self, request: CancelJobRequest) -> Job:
-        self._store.cancel(self._status(request.id).id)
+        self.store.cancel(self._status(request.id).id)
         return self._describe(self._status(request.id))
 
     def _wait(self, request: GetJobRequest) -> Any:
@@ -91,14 +86,14 @@ class JobService:
             check_caller()
             now = time.monotonic()
             # Looking less often as time passes adds a fifth to the wait at most.
-            stopping = self._stopping.wait(min(max((now - start) / 5, 0.005), 0.25, end - now))
+            stopping = self.stopping.wait(min(max((now - start) / 5, 0.005), 0.25, end - now))
             status = self._status(request.id)
             if stopping or _is_awaited(status, request) or time.monotonic() >= end:
                 return status
 
     def _status(self, job_id: str) -> Any:
-        if not (status := _ID.fullmatch(job_id) and self._store.status(job_id)):
-            hours = self._store.policy.retention_seconds / 3600
+        if not (status := _ID.fullmatch(job_id) and self.store.status(job_id)):
+            hours = self.store.policy.retention_seconds / 3600
             raise NotFoundError(f"No such job. Jobs are deleted {hours:g} hours after they end.")
         return status
 
@@ -113,7 +108,7 @@ class JobService:
         )
         if status.ended_at is not None:
             job.ended_at = _timestamp(status.ended_at)
-            job.expires_at = _timestamp(status.ended_at + self._store.policy.retention_seconds)
+            job.expires_at = _timestamp(status.ended_at + self.store.policy.retention_seconds)
         if status.problem is not None:
             job.error.MergeFromString(status.problem)
         return job
