@@ -14,9 +14,9 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from genekin.annotation.go.annotations import Annotations
-from genekin.annotation.matrices import sparse_rows
 from genekin.annotation.prediction.heldout import fifths
 from genekin.annotation.prediction.predictor import METHODS, Predictor
+from genekin.base.arrays import SparseRows
 from genekin.bundled.locate import locate_corpus
 
 VOTERS = {"1": (1, 1), "2": (2, 2), "3-5": (3, 5), "more": (6, np.inf)}
@@ -34,7 +34,7 @@ def with_terms(annotations, genes, held):
     mixed = csr_array(full * others + placed).sorted_indices()
     mixed.eliminate_zeros()
     mixed.data = mixed.data > 1
-    return replace(annotations, terms_of=sparse_rows(mixed))
+    return replace(annotations, terms_of=SparseRows.of(mixed))
 
 
 def outcomes(corpus, species, method, top):

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from genekin.base.arrays import Ints, SparseRows
+from genekin.base.arrays import Ints
 
 Matrix: TypeAlias = "csr_array[Any]"
 
@@ -14,7 +14,3 @@ def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
     """True at each pair, however often it is listed. A negative number drops its pair."""
     kept = (rows >= 0) & (columns >= 0)
     return csr_array((np.ones(np.count_nonzero(kept), bool), (rows[kept], columns[kept])), shape)
-
-
-def sparse_rows(matrix: Matrix) -> SparseRows:
-    return SparseRows(matrix.indptr, matrix.indices, matrix.data)

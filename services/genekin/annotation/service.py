@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,9 +30,10 @@ if TYPE_CHECKING:
 class AnnotationService:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self._annotations: dict[str, Annotations] = {}
-        self._literatures: dict[str, Literature] = {}
-        self._predictors: dict[str, Predictor] = {}
+        # Each takes a species.
+        self._go = cache(partial(Annotations.read, corpus))
+        self._predictor = cache(partial(_open_predictor, corpus, self._go))
+        self._literature = cache(_open_literature)
 
     def warm(self) -> None:
         for species in self.corpus.species.values():
@@ -82,22 +85,13 @@ class AnnotationService:
         species = self.corpus.checked_species(request.genes.corpus_version, request.genes.species)
         return describe(self.corpus, species, self._literature(species), request)
 
-    def _go(self, species: Species) -> Annotations:
-        if species.name not in self._annotations:
-            self._annotations[species.name] = Annotations.read(self.corpus, species)
-        return self._annotations[species.name]
 
-    def _predictor(self, species: Species) -> Predictor:
-        from genekin.annotation.prediction.predictor import Predictor
+def _open_predictor(
+    corpus: Corpus, go: Callable[[Species], Annotations], species: Species
+) -> Predictor:
+    from genekin.annotation.prediction.predictor import Predictor
 
-        if species.name not in self._predictors:
-            self._predictors[species.name] = Predictor(self.corpus, species, self._go(species))
-        return self._predictors[species.name]
-
-    def _literature(self, species: Species) -> Literature:
-        if species.name not in self._literatures:
-            self._literatures[species.name] = _open_literature(species)
-        return self._literatures[species.name]
+    return Predictor(corpus, species, go(species))
 
 
 def _open_literature(species: Species) -> Literature:

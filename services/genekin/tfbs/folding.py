@@ -4,7 +4,6 @@ import numpy as np
 
 from genekin.base.arrays import Ints
 from genekin.tfbs.index import MotifIndex
-from genekin.tfbs.sites import find_sites
 
 # The share of either motif's sites that overlap the other's.
 SAME_SITES = 0.5
@@ -16,15 +15,14 @@ class Leaders:
     """The motifs, taken best first, whose sites in a list's promoters are their own."""
 
     def __init__(self, index: MotifIndex, places: Ints) -> None:
-        self._index, self._places = index, np.sort(places)
+        self._index, self._places = index, np.sort(places)[:_PROMOTERS]
         # By motif id: its sites' starts and ends in `index.bases`, ascending.
         self._sites: dict[str, Ints] = {}
 
     def fold(self, motif: int, cutoff: int) -> str:
         """The id of the leader whose sites this motif shares; if there is none, it leads."""
-        index, places = self._index, self._places[:_PROMOTERS]
-        places = places[index.best[motif, places] >= cutoff]
-        found = find_sites(index.scores[motif], cutoff, index.bases, index.starts, places)
+        index = self._index
+        found = index.sites(motif, self._places, cutoff)
         sites = index.starts[found[:, 0]] + found[:, 1:3].T
         for leader, theirs in self._sites.items():
             if max(_share(sites, theirs), _share(theirs, sites)) > SAME_SITES:

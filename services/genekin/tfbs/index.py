@@ -12,6 +12,7 @@ from genekin.base.errors import MissingDataError
 from genekin.corpus.corpus import Species
 from genekin.formats.bed import Region
 from genekin.formats.motifs import Motif
+from genekin.tfbs.sites import find_sites
 
 
 class Promoters(NamedTuple):
@@ -84,6 +85,11 @@ class MotifIndex:
         if self.conservation is not None:
             folder.write_array("conservation", self.conservation.astype(np.float16), gzipped=True)
         species.info.analyses.append("motifs")
+
+    def sites(self, motif: int, places: Ints, cutoff: int) -> Ints:
+        """As `find_sites` gives them, in these promoters."""
+        places = places[self.best[motif, places] >= cutoff]
+        return find_sites(self.scores[motif], cutoff, self.bases, self.starts, places)
 
     def length(self, place: int) -> int:
         return int(self.starts[place + 1] - self.starts[place])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from genekin.base.limits import check_limit, top_of
 from genekin.base.methods import SIGNIFICANT
 from genekin.base.statistics import benjamini_hochberg
 from genekin.base.wording import examples
-from genekin.corpus.corpus import Corpus, Species
+from genekin.corpus.corpus import Corpus
 from genekin.corpus.genes import Genes
 from genekin.internal.tfbs_pb2 import MotifQuery
 from genekin.rpc.arrays import unpack
@@ -20,7 +21,6 @@ from genekin.tfbs import enrichment, matrices
 from genekin.tfbs.folding import Leaders
 from genekin.tfbs.index import MotifIndex
 from genekin.tfbs.scan import NO_SITE
-from genekin.tfbs.sites import find_sites
 from genekin.v1.tfbs_pb2 import Motif, MotifsRequest, MotifsResponse
 
 DEFAULT_TOP, FEWEST_OF_HITS = 20, 12
@@ -32,7 +32,7 @@ _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 class TfbsService:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._indexes: dict[str, MotifIndex] = {}
+        self._index = cache(MotifIndex.read)
 
     def warm(self) -> None:
         for species in self._corpus.species.values():
@@ -73,11 +73,6 @@ class TfbsService:
             check_caller()
             _add_sites(response, index, motif, found, genes, rows)
         return response
-
-    def _index(self, species: Species) -> MotifIndex:
-        if species.name not in self._indexes:
-            self._indexes[species.name] = MotifIndex.read(species)
-        return self._indexes[species.name]
 
 
 def _check(request: MotifsRequest) -> None:
@@ -182,8 +177,7 @@ def _find_sites(
         worst, best = index.limits[motif]
         # Rounded, so that a site's score as it was printed selects that site.
         cutoff = math.floor(worst + request.min_score * (best - worst) + 0.5)
-    places = places[index.best[motif, places] >= cutoff]
-    return find_sites(index.scores[motif], cutoff, index.bases, index.starts, places)
+    return index.sites(motif, places, cutoff)
 
 
 def _add_sites(

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, eye_array
 
 from genekin.annotation.go.annotations import Annotations
 from genekin.annotation.go.ontology import OBSOLETE, Hierarchy, Terms
-from genekin.annotation.matrices import Matrix, incidence, sparse_rows
+from genekin.annotation.matrices import Matrix, incidence
 from genekin.annotation.own_genes import own_rows
 from genekin.base.arrays import SparseRows
 from genekin.base.errors import InputError
@@ -52,7 +52,7 @@ def build_ontology(draft: Draft) -> None:
     is_a = links([term.is_a for term in live])
     parents = is_a + links([term.part_of for term in live])
     terms.write(corpus)
-    Hierarchy(sparse_rows(is_a), sparse_rows(parents)).write(corpus)
+    Hierarchy(SparseRows.of(is_a), SparseRows.of(parents)).write(corpus)
 
 
 def build_terms(draft: Draft, species: Species) -> None:

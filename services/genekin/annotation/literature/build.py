@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from genekin.annotation.literature import semantics
 from genekin.annotation.literature.index import MOST_GENES_IN_TEXT, Documents, Literature, by_texts
-from genekin.annotation.matrices import Matrix, incidence, sparse_rows
+from genekin.annotation.matrices import Matrix, incidence
 from genekin.annotation.own_genes import own_rows, paper_links
+from genekin.base.arrays import SparseRows
 from genekin.corpus.corpus import Species
 from genekin.corpus.draft import Draft, Inherited, check_stored, stored_pairs
 from genekin.formats.pubmed import Abstract, read_abstracts, read_descriptions
@@ -46,7 +47,7 @@ def build_literature(draft: Draft, species: Species) -> None:
         documents = documents or _stored_documents(base, species.info.genes)
     if documents:
         index(documents).write(species)
-    if Literature.is_in(species):
+    if documents or species.info.papers:
         species.info.analyses.append("cohesion")
 
 
@@ -152,8 +153,8 @@ def _documents(texts_of: Matrix, library: _Library) -> Documents | None:
         places=places,
         texts=texts[genes],
         words=[words[word] for word in shared],
-        weights=sparse_rows(semantics.log_entropy(counts[genes])),
-        papers=sparse_rows(papers_of[:, cited].sorted_indices()),
+        weights=SparseRows.of(semantics.log_entropy(counts[genes])),
+        papers=SparseRows.of(papers_of[:, cited].sorted_indices()),
         pmids=[papers[paper].pmid for paper in cited],
         titles=[papers[paper].title for paper in cited],
     )

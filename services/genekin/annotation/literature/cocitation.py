@@ -9,7 +9,6 @@ from genekin.annotation.literature.index import (
     Literature,
     by_texts,
 )
-from genekin.annotation.matrices import sparse_rows
 from genekin.base.arrays import SparseRows
 from genekin.corpus.knowledge import Citations
 
@@ -33,7 +32,7 @@ def from_citations(citations: Citations) -> Literature | None:
     np.bitwise_or.at(links, (first, second >> 6), np.uint64(1) << (second & 63).astype(np.uint64))
     no_words = SparseRows(np.zeros(len(genes) + 1, int), np.empty(0, int), np.empty(0))
     documents = Documents(
-        places, counts, [], no_words, sparse_rows(cited), pmids[kept].tolist(), []
+        places, counts, [], no_words, SparseRows.of(cited), pmids[kept].tolist(), []
     )
     vectors = csr_array(diags_array(counts**-0.5, dtype=np.float32) @ cited)
     return Literature.of(documents, vectors, 0, links)

@@ -72,11 +72,6 @@ class Literature(NamedTuple):
         degrees = np.bitwise_count(links).sum(axis=1, dtype=np.int32)
         return cls(documents, vectors, threshold, links, degrees, usual.astype(np.float32))
 
-    @staticmethod
-    def is_in(species: Species) -> bool:
-        """Whether it has texts, or else links to papers."""
-        return Documents.are_in(species) or species.info.papers > 0
-
     @classmethod
     def read(cls, species: Species) -> Literature:
         folder = _folder(species)
