@@ -4,7 +4,16 @@ import { studyUrl } from "./lib/databases.js";
 import { fill, h } from "./lib/dom.js";
 import { allStudies, assayOf, holdings, lacks, samplesIn } from "./lib/holdings.js";
 import { newMemory, numbers, table } from "./lib/table.js";
-import { badge, card, filterBox, hint, keyFigures, nothing, outsideLink } from "./lib/widgets.js";
+import {
+  badge,
+  card,
+  filterBox,
+  hint,
+  keyFigures,
+  noteList,
+  nothing,
+  outsideLink,
+} from "./lib/widgets.js";
 import { count, integer, matches, spaced } from "./lib/words.js";
 
 const SPARE = { spare: true };
@@ -144,10 +153,7 @@ function notesCard({ notes: general, species }) {
       "details",
       { open: notes.length <= 10 },
       h("summary", count(notes.length, "note")),
-      h(
-        "ul.notes",
-        notes.map((note) => h("li", note)),
-      ),
+      noteList(notes),
     ),
   );
 }

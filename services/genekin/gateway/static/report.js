@@ -1,7 +1,8 @@
 // The offline report: the result view, on answers that were saved into the file.
 
-import { unpack } from "./lib/packing.js";
+import { bytesOf, unpack } from "./lib/packing.js";
 import { route } from "./lib/router.js";
+import { refusal } from "./lib/widgets.js";
 import { resultPage } from "./result/page.js";
 
 const packed = document.getElementById("answers").textContent;
@@ -10,7 +11,6 @@ const { report, files } = JSON.parse(await unpack(packed, "gzip"));
 const reportAt = (node) => report.other_nodes.find(({ search }) => search.node === node) ?? report;
 const saved = ({ part, table, format }, { result }) =>
   files[result.node][`${part}.${table}.${format}`];
-const refusal = (text) => Object.assign(new Error(text), { refused: true });
 
 /** @type {import("./result/search.js").Source} */
 const file = {
@@ -31,10 +31,10 @@ const file = {
     throw refusal("The report holds none for this gene. It has them for the leading hits.");
   },
   hasFile: (wanted, search) => Boolean(saved(wanted, search)),
-  file: async (wanted, search) =>
-    wanted.format === "xlsx"
-      ? Uint8Array.from(atob(saved(wanted, search)), (byte) => byte.charCodeAt(0))
-      : saved(wanted, search),
+  async file(wanted, search) {
+    const content = saved(wanted, search);
+    return wanted.format === "xlsx" ? bytesOf(content) : content;
+  },
 };
 
 route((place, signal) => resultPage(file, place, signal));

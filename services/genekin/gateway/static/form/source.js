@@ -1,5 +1,7 @@
 // The file or table behind a list, which can be read again after its names were corrected.
 
+import { refusal } from "../lib/widgets.js";
+
 // A request holds 16 MB, and base64 makes a file a third longer.
 const LARGEST_FILE = 12e6;
 
@@ -47,12 +49,12 @@ export class Corrections {
 }
 
 export function base64(file) {
-  const refusal = (text) => Object.assign(new Error(`${file.name} ${text}`), { refused: true });
-  if (file.size > LARGEST_FILE) throw refusal("is past the limit of 12 MB. Compress it with gzip.");
+  if (file.size > LARGEST_FILE)
+    throw refusal(`${file.name} is past the limit of 12 MB. Compress it with gzip.`);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(";base64,")[1] ?? "");
-    reader.onerror = () => reject(refusal("could not be read. Choose it again."));
+    reader.onerror = () => reject(refusal(`${file.name} could not be read. Choose it again.`));
     reader.readAsDataURL(file);
   });
 }

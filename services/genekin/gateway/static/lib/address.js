@@ -20,10 +20,12 @@ const BESIDE_REQUEST = [
   ...["tab", "gene", "of", "sort", "filter", "only", "page"],
 ];
 
+/** Those of a request's fields that say something. */
+export const inUse = (values) =>
+  Object.entries(values).filter(([, value]) => (Array.isArray(value) ? value.length : value));
+
 const spelled = (values) =>
-  Object.entries(values)
-    .filter(([, value]) => (Array.isArray(value) ? value.length : value))
-    .map(([key, value]) => `${key}=${[value].flat().map(encodeURIComponent).join(",")}`);
+  inUse(values).map(([key, value]) => `${key}=${[value].flat().map(encodeURIComponent).join(",")}`);
 
 /** @param {Place} place */
 export const linkTo = ({ view, request, ...rest }) =>
@@ -32,7 +34,7 @@ export const linkTo = ({ view, request, ...rest }) =>
 export const sameRequest = (a, b) => `${spelled(a).sort()}` === `${spelled(b).sort()}`;
 
 /** @returns {Place} */
-export function placeAt(link) {
+function placeAt(link) {
   const [, view, query] = link.match(/^#?\/?([^?]*)\??(.*)$/);
   const place = { view, request: {} };
   // Commas part the names of a list, and are split before a name's own commas are decoded.

@@ -47,6 +47,13 @@ export const turned = (degrees, x, y) => ({ transform: `rotate(${degrees} ${x} $
 export const line = (x1, y1, x2, y2, stroke = GRID, attributes = {}) =>
   svg("line", { x1, y1, x2, y2, stroke, ...attributes });
 
+export const box = (x, y, width, height, fill, attributes = {}, ...children) =>
+  svg("rect", { x, y, width, height, fill, ...attributes }, children);
+
+/** A line along the path `d`. */
+export const trace = (d, stroke, width) =>
+  svg("path", { d, fill: "none", stroke, "stroke-width": width });
+
 /** What shows when the pointer rests on the mark that holds this. */
 export const tip = (...lines) => svg("title", lines.join("\n"));
 

@@ -27,10 +27,9 @@ export function nameProblems({ used, unused, terms }, replace) {
     .filter((gene) => gene.matched_by === "alias")
     .map((gene) => `${gene.input} as ${geneName(gene)}`);
   const notes = used.map((gene) => gene.note).filter(Boolean);
-  const inList = (more) => h("li", more);
   return [
     problems.length > 0 &&
-      firstFew(h("ul.problems"), problems, SHOWN, (name) => problem(name, replace), inList),
+      firstFew(h("ul.problems"), problems, SHOWN, (name) => problem(name, replace)),
     terms.map(({ id, name, genes }) => hint(`${id} is ${name}: ${count(genes, "gene")}.`)),
     aliases.length > 0 && hint(`Read ${listed(aliases, 8)}.`),
     notes.length > 0 && firstFew(h("div"), notes, SHOWN, (note) => hint(note)),

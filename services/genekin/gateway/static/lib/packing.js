@@ -5,9 +5,10 @@ export const LONGEST_LINK = 8000;
 
 const PACKED = "#/packed?";
 
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+
 export async function unpack(base64, format) {
-  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream(format));
+  const stream = new Blob([bytesOf(base64)]).stream().pipeThrough(new DecompressionStream(format));
   return new Response(stream).text();
 }
 

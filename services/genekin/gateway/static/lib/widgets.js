@@ -23,6 +23,13 @@ export const waiting = (text) => h("p.waiting", { role: "status" }, text);
 
 export const nothing = (...text) => h("p.nothing", text);
 
+/** An error that the same request would meet again, so that no "Try again" is offered. */
+export const refusal = (text) => Object.assign(new Error(text), { refused: true });
+
+const listItem = (content) => h("li", content);
+
+export const noteList = (notes) => h("ul.notes", notes.map(listItem));
+
 export const badge = (label, title) => h("span.badge", { title }, label);
 
 export const caution = (label, title) => h("span.badge.caution", { title }, label);
@@ -30,13 +37,14 @@ export const caution = (label, title) => h("span.badge.caution", { title }, labe
 export const field = (label, control, help) =>
   h("label.field", h("span.label", label), control, help && h("span.hint", help));
 
-/** @param {[string, string][]} options Value and label. */
-export const select = (options, chosen, attributes = {}) =>
-  h(
-    "select",
-    attributes,
-    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
-  );
+/** @param {(string | [string, string])[]} options Each is a name, or a value and its label. */
+export function select(options, chosen, attributes = {}) {
+  const option = (entry) => {
+    const [value, label = value] = [entry].flat();
+    return h("option", { value, selected: value === chosen }, label);
+  };
+  return h("select", attributes, options.map(option));
+}
 
 export const checkbox = (label, attributes, help) =>
   h(
@@ -86,11 +94,12 @@ export const toggle = (label, checked, set, attributes = {}) =>
   });
 
 /** The first `most` of some entries, and a button for the rest. */
-export function firstFew(element, entries, most, draw, wrap = (more) => more) {
+export function firstFew(element, entries, most, draw) {
   const showAll = () => fill(element, entries.map(draw));
   if (entries.length <= most + 1) return showAll();
   const more = textButton(`Show all ${integer(entries.length)}`, showAll);
-  return fill(element, entries.slice(0, most).map(draw), wrap(more));
+  const last = element.tagName === "UL" ? listItem(more) : more;
+  return fill(element, entries.slice(0, most).map(draw), last);
 }
 
 /** Holds a place for what `load` gives. After a failure that may pass, it can be tried again. */

@@ -10,6 +10,8 @@ export const integer = (value) => (value == null ? ABSENT : wholeNumbers.format(
 
 export const decimal = (value, places = 2) => (value == null ? ABSENT : value.toFixed(places));
 
+export const tenths = (value) => decimal(value, 1);
+
 export function percent(share) {
   if (share == null) return ABSENT;
   return `${(share >= 0.1 ? wholeNumbers : twoDigits).format(100 * share)}%`;

@@ -1,8 +1,7 @@
 // The chosen node's precision-recall curve.
 
 import { BLUE, VERMILION } from "../lib/colours.js";
-import { svg } from "../lib/dom.js";
-import { faint, figure, line, ticks, tip, turned } from "../lib/figure.js";
+import { box, faint, figure, line, ticks, tip, trace, turned } from "../lib/figure.js";
 import { evidenceWords } from "../lib/options.js";
 import { card } from "../lib/widgets.js";
 import { percent } from "../lib/words.js";
@@ -29,19 +28,11 @@ export function curveCard(search) {
       faint(LEFT - 6, y(share), percent(share), "end"),
     ]),
     [0, 0.25, 0.5, 0.75, 1].map((share) => faint(x(share), BOTTOM + 12, percent(share), "middle")),
-    svg("path", {
-      d: `M${LEFT} ${y(precision[0])}${steps}`,
-      fill: "none",
-      stroke: BLUE,
-      "stroke-width": 2,
-    }),
+    trace(`M${LEFT} ${y(precision[0])}${steps}`, BLUE, 2),
     recall.map((share, index) => {
       const [start, top] = [x(recall[index - 1] ?? 0), y(precision[index])];
-      return svg(
-        "path",
-        { d: `M${start} ${BOTTOM}V${top}H${x(share)}V${BOTTOM}z`, fill: BLUE, opacity: 0.1 },
-        tip(`${percent(precision[index])} precision at ${percent(share)} recall`),
-      );
+      const about = tip(`${percent(precision[index])} precision at ${percent(share)} recall`);
+      return box(start, top, x(share) - start, BOTTOM - top, BLUE, { opacity: 0.1 }, about);
     }),
     line(LEFT, y(chance), RIGHT, y(chance), VERMILION, {
       "stroke-width": 2,

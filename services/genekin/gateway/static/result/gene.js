@@ -16,7 +16,7 @@ import {
   outsideLink,
   select,
 } from "../lib/widgets.js";
-import { decimal, geneName, integer, listed, percent, spaced } from "../lib/words.js";
+import { decimal, geneName, integer, listed, percent, spaced, tenths } from "../lib/words.js";
 import { tieLine } from "./ties.js";
 
 const SHORT = { pageSize: 8 };
@@ -125,11 +125,7 @@ function listOf({ result }, hit) {
 
 const PLACE_COLUMNS = [
   numbers("Rank", (row) => row.rank, integer, { highFirst: false }),
-  numbers(
-    "Percentile",
-    (row) => row.percentile,
-    (value) => decimal(value, 1),
-  ),
+  numbers("Percentile", (row) => row.percentile, tenths),
 ];
 
 function evidence({ nameOf }, hit) {
@@ -212,11 +208,10 @@ function partners(first, ask) {
       list,
       eventually(async () => partnersTable(await ask("partners", other)), "Comparing species"),
     );
-  const choice = select(
-    first.possible_species.map((name) => [name, name]),
-    first.with_species,
-    { disabled: !ask, onchange: (event) => show(event.target.value) },
-  );
+  const choice = select(first.possible_species, first.with_species, {
+    disabled: !ask,
+    onchange: (event) => show(event.target.value),
+  });
   return h(
     "div.partners",
     h("div.controls", field("Genes that follow it here and in", choice)),

@@ -2,8 +2,8 @@
 
 import { diverging, INK, MUTED } from "../lib/colours.js";
 import { h, svg } from "../lib/dom.js";
-import { faint, figure, label, line, scrolling, tip, turned, widest } from "../lib/figure.js";
-import { card } from "../lib/widgets.js";
+import { box, faint, figure, label, line, scrolling, tip, turned, widest } from "../lib/figure.js";
+import { card, noteList } from "../lib/widgets.js";
 import { decimal, geneName, shortened } from "../lib/words.js";
 import { svgButton, tableButtons } from "./downloads.js";
 
@@ -56,13 +56,9 @@ function heatmap({ species, samples: ranked, heatmap: rows }, units) {
   const cells = (row, index) =>
     row.columns.map((column, at) => {
       const sample = ranked[column];
-      const box = { width: CELL.width - 1, height: CELL.height - 1 };
       const fill = diverging(row.values[at] / limit);
-      return svg(
-        "rect",
-        { x: x(places.get(sample)), y: y(index), ...box, fill },
-        tip(rowLabel(row), sample.sample, sample.study, decimal(row.values[at])),
-      );
+      const about = tip(rowLabel(row), sample.sample, sample.study, decimal(row.values[at]));
+      return box(x(places.get(sample)), y(index), CELL.width - 1, CELL.height - 1, fill, {}, about);
     });
   const slanted = (column, height, text, degrees) =>
     faint(x(column), height, text, "start", turned(degrees, x(column), height));
@@ -71,13 +67,7 @@ function heatmap({ species, samples: ranked, heatmap: rows }, units) {
     Math.max(right + SLANT * widest([...titles, ...names]), left + 230 + widest([caption])),
     foot + 12,
     `Values of ${rows.length} genes in ${samples.length} samples of ${species}, as ${units}.`,
-    svg("rect", {
-      x: left,
-      y: top,
-      width: right - left - 1,
-      height: bottom - top - 1,
-      fill: UNMEASURED,
-    }),
+    box(left, top, right - left - 1, bottom - top - 1, UNMEASURED),
     svg("g", { class: "cells" }, rows.map(cells)),
     rows.map((row, index) =>
       label(left - 6, y(index + 0.5), rowLabel(row), {
@@ -105,13 +95,7 @@ function heatmap({ species, samples: ranked, heatmap: rows }, units) {
 const colourKey = (x, y, limit) => [
   faint(x + 30, y, decimal(-limit, 1), "end"),
   Array.from({ length: 21 }, (_, step) =>
-    svg("rect", {
-      x: x + 36 + 6 * step,
-      y: y - 5,
-      width: 6,
-      height: 10,
-      fill: diverging(step / 10 - 1),
-    }),
+    box(x + 36 + 6 * step, y - 5, 6, 10, diverging(step / 10 - 1)),
   ),
   faint(x + 168, y, `+${decimal(limit, 1)}`),
 ];
@@ -124,12 +108,6 @@ function rowLabel(row) {
 
 function transforms(samples) {
   const byStudy = new Map(samples.map(({ study, transform }) => [study, transform]));
-  return h(
-    "details",
-    h("summary", "How each study's values were prepared"),
-    h(
-      "ul.notes",
-      [...byStudy].map(([study, transform]) => h("li", h("b", study), `: ${transform}`)),
-    ),
-  );
+  const notes = [...byStudy].map(([study, transform]) => [h("b", study), `: ${transform}`]);
+  return h("details", h("summary", "How each study's values were prepared"), noteList(notes));
 }

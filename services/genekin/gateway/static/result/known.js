@@ -37,7 +37,7 @@ export function knownCard(search) {
   );
   return card(
     { ...heading, about: "The leading genes once interaction networks and papers count too." },
-    firstFew(h("ul.chips"), hits, SHOWN, chip, (more) => h("li.more", more)),
+    firstFew(h("ul.chips"), hits, SHOWN, chip),
     details,
   );
 }

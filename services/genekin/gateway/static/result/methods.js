@@ -1,5 +1,6 @@
 // A methods paragraph for a paper, and the request that repeats the search.
 
+import { inUse } from "../lib/address.js";
 import { h } from "../lib/dom.js";
 import { allStudies, assayOf, studyWords } from "../lib/holdings.js";
 import { evidenceWords } from "../lib/options.js";
@@ -20,10 +21,7 @@ export function methodsCards(search) {
     .flatMap((sentences) => sentences(search))
     .filter(Boolean)
     .join(" ");
-  const isSet = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
-  const request = JSON.stringify(
-    Object.fromEntries(Object.entries(search.request).filter(([, value]) => isSet(value))),
-  );
+  const request = JSON.stringify(Object.fromEntries(inUse(search.request)));
   return h(
     "div.stack.readable",
     card(

@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { numbers, table } from "../lib/table.js";
 import { badge, card, caution, hint, notice, toggle } from "../lib/widgets.js";
-import { count, decimal, integer, probability } from "../lib/words.js";
+import { count, integer, probability, tenths } from "../lib/words.js";
 import { svgButton, tableButtons } from "./downloads.js";
 import { logo } from "./logo.js";
 import { siteMap } from "./sites.js";
@@ -62,12 +62,7 @@ export function motifCards(search, answer) {
       spare: true,
       cell: (motif) => `${integer(motif.list_count)} of ${integer(promoters.length)}`,
     }),
-    numbers(
-      "By chance",
-      (motif) => motif.expected_count,
-      (expected) => decimal(expected, 1),
-      { spare: true },
-    ),
+    numbers("By chance", (motif) => motif.expected_count, tenths, { spare: true }),
     {
       title: "Save logo",
       kind: "action",

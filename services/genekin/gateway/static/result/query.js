@@ -18,13 +18,12 @@ export function queryCard(search) {
   // Those that call for a decision are never among the ones folded away.
   const urgent = (gene) => used.length > SHOWN && Boolean(gene.added);
   const ordered = used.toSorted((a, b) => urgent(b) - urgent(a));
-  const inList = (more) => h("li.more", more);
   return card(
     {
       title: `Your ${count(used.length, "gene")}`,
       about: heldOut && "The number is the gene's rank in a search that left it out.",
     },
-    firstFew(h("ul.chips"), ordered, SHOWN, (gene) => chip(search, gene), inList),
+    firstFew(h("ul.chips"), ordered, SHOWN, (gene) => chip(search, gene)),
     poor > 0 &&
       hint(`${count(poor, "gene fits", "genes fit")} poorly, marked with a question mark.`),
     used.some((gene) => gene.added) &&

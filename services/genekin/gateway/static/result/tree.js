@@ -3,7 +3,7 @@
 import { searchWith } from "../lib/address.js";
 import { BLUE, GRID, LINE, MUTED, ORANGE, PALE_BLUE, VERMILION } from "../lib/colours.js";
 import { h, svg } from "../lib/dom.js";
-import { faint, figure, label, tip } from "../lib/figure.js";
+import { box, faint, figure, label, tip, trace } from "../lib/figure.js";
 import { card, hint, textButton } from "../lib/widgets.js";
 import { count, integer, listed, percent, probability, shortened } from "../lib/words.js";
 import { svgButton } from "./downloads.js";
@@ -121,15 +121,9 @@ function bars(rows, description, ...marks) {
 }
 
 const rowBox = (y, fill, attributes) =>
-  svg("rect", { x: 1, y: y - ROW / 2, width: WIDTH - 2, height: ROW, rx: 6, fill, ...attributes });
+  box(1, y - ROW / 2, WIDTH - 2, ROW, fill, { rx: 6, ...attributes });
 
-const branch = ({ x, y, parent }) =>
-  svg("path", {
-    d: `M${parent.x} ${parent.y}V${y}H${x}`,
-    fill: "none",
-    stroke: LINE,
-    "stroke-width": 1.5,
-  });
+const branch = ({ x, y, parent }) => trace(`M${parent.x} ${parent.y}V${y}H${x}`, LINE, 1.5);
 
 function nodeRow({ node, x, y }, current, choose) {
   const chosen = node.name === current;
@@ -177,23 +171,13 @@ function nodeRow({ node, x, y }, current, choose) {
 
 function precisionBar({ average_precision, chance_precision }, y, fill) {
   const length = (share) => BAR.width * Math.max(0, 1 - Math.log(share) / Math.log(LOWEST));
-  const box = { x: BAR.left, y: y - 4, height: 8, rx: 2 };
   return [
-    svg("rect", { ...box, width: BAR.width, fill: GRID }),
-    svg("rect", { ...box, width: length(average_precision), fill }),
+    box(BAR.left, y - 4, BAR.width, 8, GRID, { rx: 2 }),
+    box(BAR.left, y - 4, length(average_precision), 8, fill, { rx: 2 }),
     chanceMark(BAR.left + length(chance_precision ?? 0), y),
     label(BAR.left + BAR.width + 42, y, percent(average_precision), { "text-anchor": "end" }),
   ];
 }
 
 const chanceMark = (x, y) =>
-  svg("rect", {
-    x: x - 1.5,
-    y: y - 7,
-    width: 3,
-    height: 14,
-    rx: 1,
-    fill: VERMILION,
-    stroke: "#fff",
-    "stroke-width": 0.75,
-  });
+  box(x - 1.5, y - 7, 3, 14, VERMILION, { rx: 1, stroke: "#fff", "stroke-width": 0.75 });

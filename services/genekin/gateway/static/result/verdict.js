@@ -3,7 +3,7 @@
 import { searchWith } from "../lib/address.js";
 import { h } from "../lib/dom.js";
 import { stepFor } from "../lib/options.js";
-import { button, keyFigures, notice } from "../lib/widgets.js";
+import { button, keyFigures, noteList, notice } from "../lib/widgets.js";
 import { integer, percent, probability } from "../lib/words.js";
 
 export const SIGNIFICANT = 0.05;
@@ -19,11 +19,7 @@ export function verdictCard(search) {
     detail && h("p", detail),
     confidence && confidenceFigures(confidence, assessment.hits_to_read),
     nextSteps(search),
-    notes.length > 0 &&
-      h(
-        "ul.notes",
-        notes.map((note) => h("li", note)),
-      ),
+    notes.length > 0 && noteList(notes),
   );
 }
 

@@ -34,7 +34,7 @@ export function whyCards(search, { explanations, units, notes }) {
   const first = told.find(({ species }) => species === search.result.node) ?? told[0];
   if (!first) return nothing("No study of this search measures your genes.");
   const choice = select(
-    explanations.map(({ species }) => [species, species]),
+    explanations.map(({ species }) => species),
     first.species,
     { onchange: (event) => draw(event.target.value) },
   );
