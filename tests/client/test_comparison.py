@@ -4,7 +4,7 @@ from scipy import stats
 
 import genekin
 from genekin.client.comparison import Comparison, on_shared_genes
-from genekin.client.results.ranking import EvaluateResult
+from genekin.client.results.evaluation import EvaluateResult
 from genekin.v1.ranking_pb2 import EvaluateResponse
 from tests import synthetic
 

@@ -6,7 +6,7 @@ import pytest
 from genekin.base.errors import InputError
 from genekin.client.evaluation import precision_by_node, reaching, robustness, species_gains
 from genekin.client.evaluation_plots import plot_analysis
-from genekin.client.results.ranking import EvaluateResult
+from genekin.client.results.evaluation import EvaluateResult
 from genekin.v1.ranking_pb2 import EvaluateResponse
 
 PARENTS = {

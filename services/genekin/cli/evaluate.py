@@ -12,7 +12,7 @@ from genekin.cli.batch import note_set
 from genekin.cli.output import Output, note, show_progress
 from genekin.client import connect, evaluation
 from genekin.client.comparison import Comparison
-from genekin.client.results.ranking import EvaluateResult
+from genekin.client.results.evaluation import EvaluateResult
 from genekin.client.results.record import PICTURE_FORMATS
 from genekin.formats.table_files import Table
 

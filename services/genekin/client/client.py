@@ -28,8 +28,9 @@ from genekin.client.results.annotation import (
 )
 from genekin.client.results.common import GeneList, IdentifyResult, OrthologsResult, ResolveResult
 from genekin.client.results.corpus import CorpusInfo
+from genekin.client.results.evaluation import EvaluateResult
 from genekin.client.results.motifs import MotifsResult
-from genekin.client.results.ranking import BatchResult, EvaluateResult, Rankings, SearchResult
+from genekin.client.results.ranking import BatchResult, Rankings, SearchResult
 from genekin.client.results.reports import ReportResult
 from genekin.client.results.studies import ExplainResult, PartnersResult
 from genekin.client.results.vectors import EmbeddingResult, SimilarityResult

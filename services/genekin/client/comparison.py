@@ -11,7 +11,7 @@ from genekin.base.errors import InputError
 from genekin.base.wording import counted
 from genekin.client.frames import Tabular
 from genekin.client.layout import Block, Text, as_html
-from genekin.client.results.ranking import EvaluateResult
+from genekin.client.results.evaluation import EvaluateResult
 from genekin.formats.table_files import Table
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from genekin.base.errors import InputError
-from genekin.client.evaluation import CLEAR_GAIN, NodePrecision, Robustness, SpeciesGain
 from genekin.client.plots import BLUE, GREY, ORANGE, PRECISION, Picture, plain
+from genekin.client.precision import CLEAR_GAIN, NodePrecision, Robustness, SpeciesGain
 
 _COLOURS = [BLUE, ORANGE, "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000"]
 _DAMAGE_LABELS = {"drop_samples": "Samples dropped", "shuffle_orthologs": "Orthologs shuffled"}

@@ -231,25 +231,6 @@ class SetRanking(Record, of=ranking_pb2.SetRanking):
     skipped: str
 
 
-class EvaluateResult(DrawnResult, of=ranking_pb2.EvaluateResponse):
-    corpus: CorpusStamp
-    method: str
-    species: str
-    results: Rows[SetEvaluation]
-    evidence: str
-
-    def plot(self) -> Figure:
-        """Each node's mean precision over the sets."""
-        from genekin.client.evaluation import precision_by_node
-        from genekin.client.evaluation_plots import plot_analysis
-
-        return plot_analysis(precision_by_node(self))
-
-    def summary(self) -> str:
-        tested = sum(not result.skipped for result in self.results)
-        return f"{tested:,} of {len(self.results):,} {self.species} sets cross-validated"
-
-
 class SetEvaluation(Record, of=ranking_pb2.SetEvaluation):
     set: str
     confidence: Confidence

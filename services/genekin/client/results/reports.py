@@ -14,8 +14,9 @@ from genekin.client.results.common import (
     Problem,
 )
 from genekin.client.results.corpus import CorpusInfo
+from genekin.client.results.evaluation import EvaluateResult
 from genekin.client.results.motifs import MotifsResult
-from genekin.client.results.ranking import BatchResult, EvaluateResult, SearchResult
+from genekin.client.results.ranking import BatchResult, SearchResult
 from genekin.client.results.record import Record, Result, Rows
 from genekin.client.results.studies import ExplainResult, PartnersResult
 from genekin.formats.table_files import Table
