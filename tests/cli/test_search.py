@@ -51,6 +51,7 @@ def test_batch_as_json_is_one_response(tmp_path):
         (["TP53", "--corpus", "nowhere"], "genekin corpus build"),
         (["TP53", b"caf\xe9"], "not UTF-8"),
         (["--genes", "nowhere.txt"], "nowhere.txt"),
+        (["TP53", "--rank-by", "padj"], "Add --ranking"),
         (["TP53", "--out", "hits.doc"], "Unknown extension"),
     ],
 )

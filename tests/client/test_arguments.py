@@ -117,6 +117,32 @@ def test_a_data_frame_of_statistics_is_cut_and_says_so(kin, table, tmp_path):
         kin.search(GENES, max_padj=0.01)
 
 
+def test_a_result_without_notes_warns_that_a_table_was_cut(kin, table):
+    for method in (kin.resolve, kin.orthologs, kin.similarity, kin.embedding):
+        with pytest.warns(UserWarning, match="26 of .* below 0.05"):
+            assert len(method(table.frame).query.used) == 26
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "error", "says"),
+    [
+        ("enrich", {"hits_of": GENES}, TypeError, "hits_of takes the result of a search, not list"),
+        ("search", {"species": 9606}, TypeError, "species takes a string, not int"),
+        ("motifs", {"min_score": "0.9"}, TypeError, "min_score takes a number, not str"),
+        ("cohesion", {"most_hits": 2.5}, genekin.InputError, "most_hits takes a whole number"),
+        ("search", {"tpo": 5}, TypeError, r"search\(\) got an unexpected keyword argument 'tpo'"),
+    ],
+)
+def test_an_option_of_the_wrong_type_is_named(kin, method, options, error, says):
+    with pytest.raises(error, match=says):
+        getattr(kin, method)(GENES, **options)
+
+
+def test_a_count_past_32_bits_meets_its_limit(kin):
+    with pytest.raises(genekin.LimitError, match="hits to test"):
+        kin.cohesion(hits_of=kin.search(GENES), most_hits=2**40)
+
+
 def test_the_tested_genes_are_the_background(kin, table):
     assert kin.enrich(table.frame).terms[0].background_size <= len(table.frame)
     assert kin.enrich(table.up).terms[0].background_size > 10_000

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from genekin.base.errors import Advice
+from genekin.base.errors import Advice, InputError
 from genekin.cli import options
 from genekin.cli.output import Output, note, note_query
 from genekin.client import Client, SearchResult
@@ -93,6 +93,8 @@ class SearchOptions:
         order = {"rank_by": given.pop("rank_by")}
         if self.ranking:
             given["ranking"] = options.read_list(kin, self.ranking, species, "ranking", **order)
+        elif self.rank_by:
+            raise InputError("--rank-by orders a ranking. Add --ranking FILE.")
         return common.arguments(kin, genes=genes, **given)
 
 

@@ -1,14 +1,18 @@
 """Makes a request from a method's arguments. Each fills the field that has its name."""
 
+import warnings
 from collections.abc import Callable, Mapping
+from numbers import Real
 from typing import Any, Generic, TypeVar
 
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from genekin.base.errors import InputError
 from genekin.client.arguments import count, is_table, named_lists, names
 from genekin.client.results.common import GeneList
 from genekin.client.results.ranking import SearchResult
+from genekin.v1.ranking_pb2 import SearchRequest
 
 Request = TypeVar("Request", bound=Message)
 
@@ -18,6 +22,12 @@ ROLES = ("candidates", "background", "ranking")
 TABLE_OPTIONS = {
     "genes": ("column", "signed", "contrast", "max_padj", "min_fold"),
     "ranking": ("rank_by",),
+}
+# By a field's type, what it takes. Protobuf's own error would not name the keyword.
+_KINDS: dict[int, tuple[Any, str]] = {
+    FieldDescriptor.TYPE_STRING: (str, "a string"),
+    FieldDescriptor.TYPE_DOUBLE: (Real, "a number"),
+    FieldDescriptor.TYPE_MESSAGE: (SearchRequest | dict, "the result of a search"),
 }
 
 
@@ -29,6 +39,7 @@ class Prepared(Generic[Request]):
     ) -> None:
         self._given, self._read_table = given, read_table
         self.notes: list[str] = []
+        self._rows_left_out = False
         fields: Any = kind.DESCRIPTOR.fields_by_name
         values = self._gene_lists() if "genes" in given else {}
         if "all_hits" in fields and given["top"] == "all":
@@ -46,6 +57,9 @@ class Prepared(Generic[Request]):
         response = method(self.request)
         if self.notes and hasattr(noted := getattr(response, "search", response), "notes"):
             noted.notes[:0] = self.notes
+        elif self._rows_left_out:
+            # This kind of result has no notes.
+            warnings.warn(" ".join(self.notes), stacklevel=3)
         return response
 
     def _gene_lists(self) -> dict[str, Any]:
@@ -81,6 +95,7 @@ class Prepared(Generic[Request]):
                 raise InputError(cause, error.advice) from None
             raise
         self.notes += found.notes
+        self._rows_left_out |= bool(found.cutoffs and found.cutoffs.taken < found.cutoffs.tested)
         return found
 
     def _sides(self, query: GeneList) -> tuple[list[str], list[str]]:
@@ -108,4 +123,9 @@ def _checked(field: Any, value: Any) -> Any:
         return count(value, 'top, unless "all",')
     if field.type == field.TYPE_INT32:
         return count(value, field.name)
-    return value.request if isinstance(value, SearchResult) else value
+    if isinstance(value, SearchResult):
+        value = value.request
+    kinds, wanted = _KINDS.get(field.type, (object, ""))
+    if value is not None and not isinstance(value, kinds):
+        raise TypeError(f"{field.name} takes {wanted}, not {type(value).__name__}.")
+    return value
