@@ -39,6 +39,14 @@ _FUNCTION_WORDS = frozenset((
 def match_entries(species: Species, entries: Iterable[str]) -> Iterator[Named]:
     """Match each entry whole, and only failing that as a list of names."""
     for entry in entries:
+        # Nearly every entry is one plain name.
+        if (
+            entry.isalnum()
+            and (match := species.names.match(entry, typed=True)).rows
+            and not is_function_word(entry)
+        ):
+            yield entry, match
+            continue
         named = list(_match(species, entry.strip(), 0))
         if any(_marks_a_sentence(species, *found) for found in named):
             named = _read_as_sentence(named)

@@ -114,12 +114,16 @@ def note_spelling(corpus: Corpus, species: Species, query: Query) -> None:
     names = {gene.input for gene in named}
     names.update(gene.input for gene in query.unused if gene.reason == "unknown")
     others = (other for other in corpus.species.values() if other is not species)
-    if exact := [other.name for other in others if not names.difference(other.genes.symbols)]:
+    if exact := [other.name for other in others if all(_spells(other, name) for name in names)]:
         note = (
             f"Read as {species.name}, the default, but the names are spelled exactly as in "
             f"{' and '.join(exact)}. Choose the species if you mean another."
         )
         named[0].note = f"{note} {named[0].note}".strip()
+
+
+def _spells(species: Species, name: str) -> bool:
+    return is_symbol(species, name, species.names.match(name))
 
 
 def _other_species(
