@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -21,5 +22,7 @@ def median_ms(call, inputs, warm_up=3):
 
 
 def baseline_ms(script, *arguments):
-    """The NumPy baseline's time for one search, measured now."""
-    return json.loads(subprocess.check_output([sys.executable, script, *arguments]))["total_ms"]
+    """The NumPy baseline's time for one search, measured now, with BLAS at its own best."""
+    environment = {key: value for key, value in os.environ.items() if "OPENBLAS" not in key}
+    printed = subprocess.check_output([sys.executable, script, *arguments], env=environment)
+    return json.loads(printed)["total_ms"]
