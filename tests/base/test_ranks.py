@@ -18,6 +18,20 @@ def test_a_tie_counts_half_and_nan_not_at_all():
     assert places_among(scores, np.array([4, 2, 0], np.float32)).tolist() == [0, 2, 4]
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.int16])
+@pytest.mark.parametrize("sought", [0, 7, 5000])
+def test_places_are_the_plain_count(dtype, sought):
+    rng = np.random.default_rng(sought)
+    scores = (rng.standard_normal(5000).round(2) * 10.0 ** rng.integers(-2, 4, 5000)).astype(dtype)
+    if dtype == np.float32:
+        scores[:4] = [0.0, -0.0, np.inf, -np.inf]
+    of = scores[:sought].copy()
+    if dtype == np.float32:
+        scores[100:102] = np.nan, -np.nan
+    plain = ((scores > of[:, None]).sum(axis=1) + (scores >= of[:, None]).sum(axis=1)) / 2
+    assert np.array_equal(places_among(scores, of), plain)
+
+
 @pytest.mark.parametrize("count", [1, 7, 100, 999, 1000, 5000])
 def test_largest_keeps_ties(count):
     scores = np.random.default_rng(count).integers(0, 700, 1000).astype(np.float32)

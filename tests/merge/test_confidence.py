@@ -35,6 +35,7 @@ def test_validation_is_the_plain_count(seed):
     query = SimpleNamespace(rows=rows, units=units, trials=units % 2 + 1, unrivalled=unrivalled)
     found = Validation(NodeList("", "", everyone, (), everyone, labels), scores, query)
 
+    assert not np.isnan(scores).any()
     rival = ~np.isin(everyone, unrivalled)
     own = scores[0, query.trials]
     beats = (1 + np.sign(own - own[range(12), rows, None])) / 2 * rival

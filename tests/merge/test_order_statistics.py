@@ -13,7 +13,8 @@ from genekin.merge.order_statistics import (
 
 
 def q(ratios):
-    return 10 ** -float(merge_ratios(np.array(ratios, np.float32)[:, None])[0])
+    lines = np.arange(len(ratios), dtype=np.uint32)[:, None]
+    return 10 ** -merge_ratios(np.array([ratios], np.float32), lines).item()
 
 
 def published_q(ratios):
@@ -43,6 +44,14 @@ def test_known_values(ratios, expected):
 def test_agrees_with_the_published_recursion(lists):
     ratios = np.random.default_rng(lists).random(lists, np.float32).tolist()
     assert q(ratios) == pytest.approx(published_q(ratios), rel=1e-4)
+
+
+def test_genes_in_different_numbers_of_lists_merge_together():
+    rng = np.random.default_rng(0)
+    ratios = rng.random((2, 50), np.float32) * (np.arange(50) > 0)
+    lines = np.uint32(rng.integers(1, 50, (7, 300)) * (rng.random((7, 300)) < 0.5))
+    plain = [[published_q(fit[own[own > 0]].tolist()) for own in lines.T] for fit in ratios]
+    np.testing.assert_allclose(10.0 ** -merge_ratios(ratios, lines), plain, rtol=1e-4)
 
 
 def test_the_best_gene_keeps_a_ratio_above_zero():

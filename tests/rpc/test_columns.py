@@ -31,7 +31,14 @@ def test_columns_give_the_messages_that_protobuf_builds(hits):
         .numbers("share", np.array(column(supports, "share")))
     )
     outer = Messages(Hit, len(hits)).messages("supported_by", inner, owners)
-    outer.texts("description", Texts.of(column(hits, "description")), np.arange(len(hits)))
+    everyone = np.arange(len(hits))
+    halves = [
+        Messages(Hit, len(half))
+        .texts("description", Texts.of(column(half, "description")), np.arange(len(half)))
+        .encoded()
+        for half in (hits[:2], hits[2:])
+    ]
+    outer.merge(Texts.joined(halves), everyone)
     for name in ("rank", "precision", "known"):
         outer.numbers(name, np.array(column(hits, name)))
     found = SearchResponse(node="kept")

@@ -11,9 +11,10 @@ def test_kernel_agrees_with_the_plain_product(width, fits):
     z = rng.standard_normal((900, width)) * rng.random((900, 1))
     rows, signs = np.arange(0, 900, 9, dtype=np.int32), np.float32(rng.integers(-1, 2, (fits, 100)))
     quantised = Factors.of(z)
-    scores = factors.score(quantised, rows, signs)
+    padded = factors.padded(quantised)
+    scores = factors.score(padded, rows, signs)
     stored = quantised.codes * quantised.scales[:, None].astype(float)
     for version, tolerance in ((stored, 1e-4), (z, 0.02)):
         plain = signs @ version[rows] @ version.T
         np.testing.assert_allclose(scores, plain, atol=tolerance * abs(plain).max())
-    assert np.array_equal(scores[-1:], factors.score(quantised, rows, signs[-1:]))
+    assert np.array_equal(scores[-1:], factors.score(padded, rows, signs[-1:]))

@@ -28,7 +28,7 @@ from genekin.v1 import explain_pb2 as genekin_dot_v1_dot_explain__pb2
 from genekin.v1 import partners_pb2 as genekin_dot_v1_dot_partners__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgenekin/internal/search.proto\x12\x10genekin.internal\x1a\x1dgenekin/internal/common.proto\x1a\x17genekin/v1/common.proto\x1a\x18genekin/v1/explain.proto\x1a\x19genekin/v1/partners.proto\"\xb9\x01\n\x0c\x45xplainQuery\x12)\n\x05genes\x18\x01 \x01(\x0b\x32\x1a.genekin.internal.GeneRows\x12\r\n\x05signs\x18\x02 \x03(\x05\x12\r\n\x05shown\x18\x03 \x03(\x05\x12&\n\x06labels\x18\x04 \x03(\x0b\x32\x16.genekin.v1.HeatmapRow\x12\x0f\n\x07studies\x18\x05 \x01(\x05\x12\x0f\n\x07samples\x18\x06 \x01(\x05\x12\x16\n\x0e\x63hosen_studies\x18\x07 \x03(\t\"`\n\x10\x43orrelateRequest\x12(\n\x04gene\x18\x01 \x01(\x0b\x32\x1a.genekin.internal.GeneRows\x12\r\n\x05probe\x18\x02 \x01(\t\x12\x13\n\x0btop_percent\x18\x03 \x01(\x01\"\x83\x01\n\nCorrelates\x12$\n\x05genes\x18\x01 \x03(\x0b\x32\x15.genekin.v1.Correlate\x12\x0c\n\x04rows\x18\x02 \x03(\x05\x12!\n\x06probes\x18\x03 \x03(\x0b\x32\x11.genekin.v1.Probe\x12\x1e\n\x04gene\x18\x04 \x01(\x0b\x32\x10.genekin.v1.Gene\"\xcf\x01\n\x0cScoreRequest\x12\x16\n\x0e\x63orpus_version\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12%\n\x04rows\x18\x04 \x01(\x0b\x32\x17.genekin.internal.Array\x12(\n\x07weights\x18\x05 \x01(\x0b\x32\x17.genekin.internal.Array\x12\x0f\n\x07studies\x18\x06 \x03(\t\x12\x14\n\x0c\x64rop_samples\x18\x07 \x01(\x01\x12\x0e\n\x06\x61ssays\x18\x08 \x03(\t\"H\n\x06Scores\x12\x0f\n\x07species\x18\x01 \x01(\t\x12-\n\x06\x61ssays\x18\x02 \x03(\x0b\x32\x1d.genekin.internal.AssayScores\"+\n\x0b\x41ssayScores\x12\r\n\x05\x63odes\x18\x01 \x01(\x0c\x12\r\n\x05steps\x18\x02 \x03(\x02\x32\xde\x01\n\x06Search\x12\x41\n\x05Score\x12\x1e.genekin.internal.ScoreRequest\x1a\x18.genekin.internal.Scores\x12M\n\tCorrelate\x12\".genekin.internal.CorrelateRequest\x1a\x1c.genekin.internal.Correlates\x12\x42\n\x07\x45xplain\x12\x1e.genekin.internal.ExplainQuery\x1a\x17.genekin.v1.Explanationb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dgenekin/internal/search.proto\x12\x10genekin.internal\x1a\x1dgenekin/internal/common.proto\x1a\x17genekin/v1/common.proto\x1a\x18genekin/v1/explain.proto\x1a\x19genekin/v1/partners.proto\"\xb9\x01\n\x0c\x45xplainQuery\x12)\n\x05genes\x18\x01 \x01(\x0b\x32\x1a.genekin.internal.GeneRows\x12\r\n\x05signs\x18\x02 \x03(\x05\x12\r\n\x05shown\x18\x03 \x03(\x05\x12&\n\x06labels\x18\x04 \x03(\x0b\x32\x16.genekin.v1.HeatmapRow\x12\x0f\n\x07studies\x18\x05 \x01(\x05\x12\x0f\n\x07samples\x18\x06 \x01(\x05\x12\x16\n\x0e\x63hosen_studies\x18\x07 \x03(\t\"`\n\x10\x43orrelateRequest\x12(\n\x04gene\x18\x01 \x01(\x0b\x32\x1a.genekin.internal.GeneRows\x12\r\n\x05probe\x18\x02 \x01(\t\x12\x13\n\x0btop_percent\x18\x03 \x01(\x01\"\x83\x01\n\nCorrelates\x12$\n\x05genes\x18\x01 \x03(\x0b\x32\x15.genekin.v1.Correlate\x12\x0c\n\x04rows\x18\x02 \x03(\x05\x12!\n\x06probes\x18\x03 \x03(\x0b\x32\x11.genekin.v1.Probe\x12\x1e\n\x04gene\x18\x04 \x01(\x0b\x32\x10.genekin.v1.Gene\"\x9d\x01\n\x0cScoreRequest\x12\x16\n\x0e\x63orpus_version\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x0c\n\x04rows\x18\x04 \x01(\x0c\x12\x0f\n\x07weights\x18\x05 \x01(\x0c\x12\x0f\n\x07studies\x18\x06 \x03(\t\x12\x14\n\x0c\x64rop_samples\x18\x07 \x01(\x01\x12\x0e\n\x06\x61ssays\x18\x08 \x03(\t\"7\n\x06Scores\x12\x0f\n\x07species\x18\x01 \x01(\t\x12\r\n\x05\x63odes\x18\x02 \x03(\x0c\x12\r\n\x05steps\x18\x03 \x03(\x0c\x32\xde\x01\n\x06Search\x12\x41\n\x05Score\x12\x1e.genekin.internal.ScoreRequest\x1a\x18.genekin.internal.Scores\x12M\n\tCorrelate\x12\".genekin.internal.CorrelateRequest\x1a\x1c.genekin.internal.Correlates\x12\x42\n\x07\x45xplain\x12\x1e.genekin.internal.ExplainQuery\x1a\x17.genekin.v1.Explanationb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,11 +42,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CORRELATES']._serialized_start=447
   _globals['_CORRELATES']._serialized_end=578
   _globals['_SCOREREQUEST']._serialized_start=581
-  _globals['_SCOREREQUEST']._serialized_end=788
-  _globals['_SCORES']._serialized_start=790
-  _globals['_SCORES']._serialized_end=862
-  _globals['_ASSAYSCORES']._serialized_start=864
-  _globals['_ASSAYSCORES']._serialized_end=907
-  _globals['_SEARCH']._serialized_start=910
-  _globals['_SEARCH']._serialized_end=1132
+  _globals['_SCOREREQUEST']._serialized_end=738
+  _globals['_SCORES']._serialized_start=740
+  _globals['_SCORES']._serialized_end=795
+  _globals['_SEARCH']._serialized_start=798
+  _globals['_SEARCH']._serialized_end=1020
 # @@protoc_insertion_point(module_scope)

@@ -154,17 +154,13 @@ class ScoreRequest(_message.Message):
     corpus_version: _builtins.str
     species: _builtins.str
     method: _builtins.str
+    rows: _builtins.bytes
+    """For each gene of the query, its row in this species as a 32-bit integer, or -1."""
+    weights: _builtins.bytes
+    """Fits by rows, as 32-bit floats: positive for a gene of the fit, negative for one that moves
+    against it, and 0 for the others. msgr reads only the signs.
+    """
     drop_samples: _builtins.float
-    @_builtins.property
-    def rows(self) -> _common_pb2.Array:
-        """Gene rows of this species."""
-
-    @_builtins.property
-    def weights(self) -> _common_pb2.Array:
-        """Fits by rows: positive for a gene of the fit, negative for one that moves against it, and 0
-        for the others. msgr reads only the signs.
-        """
-
     @_builtins.property
     def studies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """msgr only: the studies to use (default: all), and the share of samples to leave out."""
@@ -177,13 +173,13 @@ class ScoreRequest(_message.Message):
         corpus_version: _builtins.str = ...,
         species: _builtins.str = ...,
         method: _builtins.str = ...,
-        rows: _common_pb2.Array | None = ...,
-        weights: _common_pb2.Array | None = ...,
+        rows: _builtins.bytes = ...,
+        weights: _builtins.bytes = ...,
         studies: _abc.Iterable[_builtins.str] | None = ...,
         drop_samples: _builtins.float = ...,
         assays: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "weights", b"weights"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["assays", b"assays", "corpus_version", b"corpus_version", "drop_samples", b"drop_samples", "method", b"method", "rows", b"rows", "species", b"species", "studies", b"studies", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
@@ -196,47 +192,28 @@ class Scores(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SPECIES_FIELD_NUMBER: _builtins.int
-    ASSAYS_FIELD_NUMBER: _builtins.int
+    CODES_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
     species: _builtins.str
     @_builtins.property
-    def assays(self) -> _containers.RepeatedCompositeFieldContainer[Global___AssayScores]:
-        """One for each assay asked for."""
+    def codes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """For each assay asked for: fits by the genes that it measures, as 16-bit codes times a 32-bit
+        float for each fit.
+        """
 
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     def __init__(
         self,
         *,
         species: _builtins.str = ...,
-        assays: _abc.Iterable[Global___AssayScores] | None = ...,
+        codes: _abc.Iterable[_builtins.bytes] | None = ...,
+        steps: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assays", b"assays", "species", b"species"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes", "species", b"species", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Scores: _TypeAlias = Scores  # noqa: Y015
-
-@_typing.final
-class AssayScores(_message.Message):
-    """Fits by the genes that the assay measures, as 16-bit codes times a step for each fit."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    CODES_FIELD_NUMBER: _builtins.int
-    STEPS_FIELD_NUMBER: _builtins.int
-    codes: _builtins.bytes
-    @_builtins.property
-    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
-    def __init__(
-        self,
-        *,
-        codes: _builtins.bytes = ...,
-        steps: _abc.Iterable[_builtins.float] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["codes", b"codes", "steps", b"steps"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___AssayScores: _TypeAlias = AssayScores  # noqa: Y015

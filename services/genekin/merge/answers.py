@@ -83,9 +83,9 @@ def _add_known_hits(search: Search, listing: Listing, response: SearchResponse) 
     validation = search.validate(COMBINED)
     figures.set_confidence(search, validation, response.known_confidence)
     described(search, hits_of(search, validation, leading)).append_to(response, "known_hits")
-    kinds = search.query.source.knowledge_reaching
+    kinds, alone = search.query.source.knowledge_reaching, search.validate_kinds()
     response.assessment.known_by.extend(
-        kind for kind in kinds if search.kinds[kind].p_value * len(kinds) < SIGNIFICANT
+        kind for kind in kinds if alone[kind].p_value * len(kinds) < SIGNIFICANT
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genekin.base.arrays import Ints, union_of_rows
+from genekin.base.arrays import Ints, places_of, union_of_rows
 from genekin.base.methods import EXPRESSION
 from genekin.corpus.corpus import Corpus, Species
 from genekin.merge.memo import kept_with_first
@@ -18,6 +18,9 @@ class Block:
     rows: Ints
     # For each rankable gene of the source, the place in `rows` of its best target, or -1.
     targets: Ints
+    # Its place among the blocks of a plan, and that of its genes among theirs, from 1.
+    number: int
+    lines: slice
 
 
 class Searched(NamedTuple):
@@ -27,6 +30,8 @@ class Searched(NamedTuple):
     assays: dict[str, Block]
     # Empty for all of them.
     studies: tuple[str, ...]
+    # For each rankable gene of the source, the row of its best target in `whole`, or -1.
+    translations: Ints
 
 
 @kept_with_first(64)
@@ -38,22 +43,24 @@ def searched_in(
     shuffle: float,
 ) -> dict[str, Searched]:
     """By species. `chosen` has the studies to use in each, or nothing for all of them."""
-    searched = {}
+    searched: dict[str, Searched] = {}
+    blocks: list[Block] = []
+
+    def block(species: Species, targets: Ints, rows: Ints) -> Block:
+        start = blocks[-1].lines.stop if blocks else 1
+        lines = slice(start, start + len(rows))
+        places = places_of(rows, species.measured)[targets]
+        blocks.append(Block(species, rows, places, len(blocks), lines))
+        return blocks[-1]
+
     for species in corpus.expressed:
         studies = dict(chosen).get(species.name, ())
         assays = [a for a in species.assays.values() if not expression_only or a.name == EXPRESSION]
         if assays and (studies or not chosen):
             targets = source.best_targets(species.name, shuffle)
-            rows = {assay.name: assay.rows_in(studies) for assay in assays}
-            parts = {name: _block(species, targets, [own]) for name, own in rows.items()}
-            whole = _block(species, targets, list(rows.values()))
-            searched[species.name] = Searched(whole, parts, studies)
+            parts = {a.name: block(species, targets, a.rows_in(studies)) for a in assays}
+            if len(parts) > 1:
+                block(species, targets, union_of_rows([part.rows for part in parts.values()]))
+            translations = np.where(blocks[-1].targets >= 0, targets, -1).astype(np.int32)
+            searched[species.name] = Searched(blocks[-1], parts, studies, translations)
     return searched
-
-
-def _block(species: Species, targets: Ints, parts: list[Ints]) -> Block:
-    rows = union_of_rows(parts)
-    # One place more, which a gene without a target reads.
-    places = np.full(species.measured + 1, -1, np.int32)
-    places[rows] = np.arange(len(rows))
-    return Block(species, rows, places[targets])

@@ -53,9 +53,10 @@ class Validation:
 
     def precision_at(self, scores: Floats, places: Ints) -> Floats:
         """The precision of a list with these scores, down to each of some places in it."""
-        rivals, excluded = scores.copy(), self.node.places[self.query.unrivalled]
-        rivals[excluded[excluded >= 0]] = -np.inf
-        return self.recovery.precision_at(np.floor(places_among(rivals, scores[places])))
+        sought, excluded = scores[places], self.node.places[self.query.unrivalled]
+        rivals = scores >= sought.min(initial=np.inf)
+        rivals[excluded[excluded >= 0]] = False
+        return self.recovery.precision_at(np.floor(places_among(scores[rivals], sought)))
 
 
 @kernel
@@ -76,35 +77,49 @@ def _withhold(
     each unit and then over the units, for each way of forming strata. Then come the numbers
     of query genes listed, of units tested, and of rivals.
     """
-    sizes, listed, tested, count = np.zeros(len(rows) + 1, np.int32), 0, 0, scores.shape[1]
+    sizes, listed, tested = np.zeros(len(rows) + 1, np.int32), 0, 0
     for i, row in enumerate(rows):
         listed += place_of[row] >= 0
         if place_of[row] >= 0 and units[i] >= 0:
             tested += sizes[units[i]] == 0
             sizes[units[i]] += 1
-    for row in unrivalled:
-        count -= place_of[row] >= 0
+    hidden, hidden_scores = _listed(place_of, unrivalled), np.empty(len(unrivalled), np.float32)
     places, surprises = np.zeros(len(rows)) - 1, np.zeros(len(labels))
-    rivals = np.empty(scores.shape[1], np.float32)
+    withheld, sought = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
     for trial in range(len(scores)):
-        own, copied = scores[trial], False
+        own, count = scores[trial], 0
         for i, row in enumerate(rows):
-            gene = place_of[row]
-            if trials[i] != trial or gene < 0:
-                continue
-            if not copied:
-                copied = True
-                for j in range(len(rivals)):
-                    rivals[j] = own[j]
-                for other in unrivalled:
-                    if place_of[other] >= 0:
-                        rivals[place_of[other]] = np.nan
-            places[i] = place_among(rivals, own[gene])
-            for way in range(len(labels)):
-                first, stop = starts[way, labels[way, gene]], starts[way, labels[way, gene] + 1]
-                fraction = _fraction(rivals, members[way, first:stop], own[gene])
+            if trials[i] == trial and place_of[row] >= 0:
+                withheld[count], sought[count] = i, own[place_of[row]]
+                count += 1
+        if not count:
+            continue
+        # Hiding these for a moment is quicker than copying the row without them.
+        for k, gene in enumerate(hidden):
+            hidden_scores[k], own[gene] = own[gene], np.nan
+        for k, place in enumerate(places_among(own, sought[:count])):
+            places[withheld[k]] = place
+        for way in range(len(labels)):
+            alike, rivals = np.empty(len(own), np.float32), np.zeros(starts.shape[1], np.int32) - 1
+            for k, i in enumerate(withheld[:count]):
+                label = labels[way, place_of[rows[i]]]
+                first, stop = starts[way, label], starts[way, label + 1]
+                if rivals[label] < 0:
+                    rivals[label] = _gather(own, members[way, first:stop], alike[first:stop])
+                fraction = (place_among(alike[first:stop], sought[k]) + 0.5) / (rivals[label] + 1)
                 surprises[way] -= math.log(fraction) / (sizes[units[i]] * tested)
-    return places, surprises, listed, tested, count
+        for k, gene in enumerate(hidden):
+            own[gene] = hidden_scores[k]
+    return places, surprises, listed, tested, scores.shape[1] - len(hidden)
+
+
+@kernel
+def _listed(place_of: Ints, rows: Ints) -> Ints:
+    places, count = np.empty(len(rows), np.int32), 0
+    for row in rows:
+        places[count] = place_of[row]
+        count += place_of[row] >= 0
+    return places[:count]
 
 
 @kernel
@@ -117,11 +132,11 @@ def _any(scores: Floats) -> bool:
 
 
 @kernel
-def _fraction(scores: Floats, among: Ints, score: float) -> float:
-    """The rank of `score` among some scores, in (0, 1). NaN does not count."""
-    twice = count = np.int32(0)
-    for j in range(len(among)):
-        rival = scores[among[j]]
-        twice = np.int32(twice + np.int32(rival > score) + np.int32(rival >= score))
-        count = np.int32(count + np.int32(rival == rival))
-    return float((twice + 1) / (2 * count + 2))
+def _gather(scores: Floats, genes: Ints, into: Floats) -> int:
+    """Gives how many of their scores are not NaN."""
+    for i in range(len(genes)):
+        into[i] = scores[genes[i]]
+    count = np.int32(0)
+    for i in range(len(into)):
+        count = np.int32(count + np.int32(into[i] == into[i]))
+    return int(count)

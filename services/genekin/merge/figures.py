@@ -40,7 +40,7 @@ def describe_tree(search: Search, chosen: Validation, into: SearchResponse | Set
     clades = [tree, *(clade for clade, _ in tree.walk())]
     for summary, clade in zip(into.nodes, clades, strict=True):
         summary.supporting_species.extend(name for name in clade.species if name in signals)
-    for name, validation in search.kinds.items():
+    for name, validation in search.validate_kinds().items():
         _summarise(validation, into.kinds.add(kind=name, prior_knowledge=name in KNOWLEDGE))
 
 

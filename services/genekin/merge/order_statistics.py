@@ -7,7 +7,10 @@ from genekin.base.kernels import in_parallel, kernel
 from genekin.base.ranks import ascending_ranks
 from genekin.base.scores import LARGEST_CODE
 
-_GRAIN = 5_000
+# Fewer ratios than this take less time than waking a thread.
+_GRAIN = 200_000
+# Genes that take each step of the recursion together, in vector instructions.
+_ABREAST = 128
 
 
 def rank_ratios(scores: Floats) -> Floats:
@@ -16,14 +19,7 @@ def rank_ratios(scores: Floats) -> Floats:
     Dividing by n + 1 keeps the best gene above zero, where it would cancel the evidence of every
     other species in the merge.
     """
-    ratios = np.empty(scores.shape, np.float32)
-
-    def rank(start: int, stop: int) -> None:
-        ranks = ascending_ranks(-scores[start:stop])
-        np.divide(ranks, scores.shape[1] + 1, out=ratios[start:stop])
-
-    in_parallel(rank, len(scores), grain=_GRAIN * 3 // max(scores.shape[1], 1))
-    return ratios
+    return ascending_ranks(-scores) / np.float32(scores.shape[1] + 1)
 
 
 @kernel
@@ -45,13 +41,19 @@ def code_ratios(codes: Ints) -> Floats:
     return ratios
 
 
-def merge_ratios(ratios: Floats) -> Floats:
-    """-log10 Q over the first axis, where 0 marks a list that lacks the gene."""
-    lists = ratios.reshape(len(ratios), ratios[0].size)
-    q = np.empty(lists.shape[1])
-    in_parallel(lambda start, stop: _joint_order(lists, q, start, stop), len(q), grain=_GRAIN)
+def merge_ratios(ratios: Floats, lines: Ints) -> Floats:
+    """-log10 Q, as fits by genes. `lines`, as lists by genes, picks from the columns of `ratios`.
+
+    A ratio of 0 marks a list that lacks the gene.
+    """
+    q = np.empty((len(ratios), lines.shape[1]))
+    in_parallel(
+        lambda start, stop: _joint_order(ratios, lines, q, start, stop),
+        lines.shape[1],
+        grain=_GRAIN // max(len(ratios) * len(lines), 1),
+    )
     np.log10(np.maximum(q, np.finfo(float).tiny, out=q), out=q)
-    return np.negative(q, dtype=np.float32).reshape(ratios.shape[1:])
+    return np.negative(q, dtype=np.float32)
 
 
 def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
@@ -62,8 +64,9 @@ def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
     """
     merged = rank_ratios(scores).astype(float)
     places = np.arange(1, len(ranking) + 1) / (len(ranking) + 1)
-    pairs = np.stack(np.broadcast_arrays(merged[:, ranking], places)).astype(np.float32)
-    q = 10 ** -merge_ratios(pairs).astype(float)
+    ratios = np.hstack([merged[:, ranking], np.tile(places, (len(merged), 1))], dtype=np.float32)
+    pairs = np.arange(2 * len(ranking), dtype=np.uint32).reshape(2, len(ranking))
+    q = 10 ** -merge_ratios(ratios, pairs).astype(float)
     corner = q / (1 + np.sqrt(1 - q))
     merged[:, ranking] = (q + corner**2) / 2 + q * np.log(np.sqrt(q) / corner)
     merged_scores: Floats = -np.log10(merged).astype(np.float32)
@@ -71,39 +74,57 @@ def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
 
 
 @kernel
-def _joint_order(ratios: Floats, q: Floats, start: int, stop: int) -> None:
+def _joint_order(ratios: Floats, lines: Ints, q: Floats, start: int, stop: int) -> None:
     """Q: the chance that n sorted uniforms all lie below a gene's n sorted ratios.
 
     The published recursion alternates in sign and fails from about 30 lists. Here `ways[k]` is
     the volume in which k uniforms lie below the latest ratio and no bound is broken so far, so
-    every term is positive.
+    every term is positive. It depends on the first k ratios alone, so genes in different numbers
+    of lists can go through it together.
     """
-    most = len(ratios)
-    r, ways, terms = np.empty(most), np.empty(most + 1), np.empty(most + 1)
-    inverses = 1 / np.arange(1, most + 1)
-    for gene in range(start, stop):
-        n = 0
-        for source in range(most):
-            ratio = ratios[source, gene]
-            if ratio > 0:
-                slot = n
-                while slot and r[slot - 1] > ratio:
-                    r[slot] = r[slot - 1]
-                    slot -= 1
-                r[slot] = ratio
-                n += 1
-        if n <= 2:
-            q[gene] = 1 if n == 0 else r[0] if n == 1 else r[0] * (2 * r[1] - r[0])
-            continue
-        ways[0] = terms[0] = factorial = 1.0
-        for k in range(n):
-            ways[k + 1] = ways[k] * r[0] * inverses[k]
-            factorial *= k + 1
-        for bound in range(1, n):
-            gap = r[bound] - r[bound - 1]
-            for k in range(n - bound):
-                terms[k + 1] = terms[k] * gap * inverses[k]
-            for k in range(n, bound, -1):
-                for before in range(bound, k):
-                    ways[k] += ways[before] * terms[k - before]
-        q[gene] = factorial * ways[n]
+    lists = len(lines)
+    r, counts = np.empty((lists, _ABREAST)), np.empty(_ABREAST, np.int64)
+    ways, terms = np.ones((lists + 1, _ABREAST)), np.ones((lists + 1, _ABREAST))
+    factorials = np.ones(lists + 1)
+    for k in range(lists):
+        factorials[k + 1] = factorials[k] * (k + 1)
+    for fit in range(len(ratios)):
+        for first in range(start, stop, _ABREAST):
+            genes = min(_ABREAST, stop - first)
+            most = _sort_ratios(ratios[fit], lines[:, first : first + genes], r, counts)
+            for k in range(most):
+                inverse = 1 / (k + 1)
+                for g in range(genes):
+                    ways[k + 1, g] = ways[k, g] * r[0, g] * inverse
+            for bound in range(1, most):
+                for k in range(most - bound):
+                    inverse = 1 / (k + 1)
+                    for g in range(genes):
+                        terms[k + 1, g] = terms[k, g] * (r[bound, g] - r[bound - 1, g]) * inverse
+                for k in range(most, bound, -1):
+                    for before in range(bound, k):
+                        into, volume, term = ways[k], ways[before], terms[k - before]
+                        for g in range(genes):
+                            into[g] += volume[g] * term[g]
+            for g in range(genes):
+                q[fit, first + g] = factorials[counts[g]] * ways[counts[g], g]
+
+
+@kernel
+def _sort_ratios(ratios: Floats, lines: Ints, r: Floats, counts: Ints) -> int:
+    """Each gene's ratios down a column of `r`, then 1s; and their number. Gives the largest."""
+    lists, genes = lines.shape
+    counts[:] = 0
+    for last in range(lists):
+        for g in range(genes):
+            ratio = ratios[lines[last, g]]
+            r[last, g] = ratio if ratio > 0 else 1
+            counts[g] += ratio > 0
+        for slot in range(last, 0, -1):
+            low, high = r[slot - 1], r[slot]
+            for g in range(genes):
+                low[g], high[g] = min(low[g], high[g]), max(low[g], high[g])
+    most = 0
+    for count in counts:
+        most = max(most, count)
+    return most

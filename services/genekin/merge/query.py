@@ -46,6 +46,7 @@ class Search:
         if self.ranking is not None and node.name == COMBINED:
             places = node.places[self.ranking]
             # The query may have come from the top of the ranking, so the folds go without it.
+            by_side = [scores.copy() for scores in by_side]
             for scores in by_side:
                 unreached = scores[0] == 0
                 unreached[places[places >= 0]] = False
@@ -67,29 +68,30 @@ class Search:
     def _tried(self) -> int:
         return sum(len(node.genes) > 0 for node in self.fits.nodes.values())
 
-    @cached_property
-    def kinds(self) -> dict[str, Validation]:
-        """Each kind of evidence by itself."""
+    @property
+    def kinds(self) -> dict[str, tuple[NodeList, Floats]]:
+        """Each kind of evidence by itself: its genes, and sides by fits by those."""
         by_side = [self.fits.kinds(side) for side in self.query.sides]
         return {
-            name: Validation(node, _stacked([kinds[name][1] for kinds in by_side]), self.query)
+            name: (node, _stacked([kinds[name][1] for kinds in by_side]))
             for name, (node, _) in by_side[0].items()
         }
+
+    def validate_kinds(self) -> dict[str, Validation]:
+        return self.fits.once(
+            Validation,
+            lambda: {name: Validation(*kind, self.query) for name, kind in self.kinds.items()},
+        )
 
     def with_knowledge(self) -> "Search":
         """The same query on all the evidence."""
         fits, scorer = self.fits, self.scorer.on_all_evidence()
         every_assay = fits.evidence == DATA or fits.source.assays_reaching == [EXPRESSION]
         if fits.method == "network" and every_assay:
-            search = Search(scorer, self.query, replace(fits, evidence=ALL), self.ranking)
-            search.__dict__["kinds"] = self.kinds
-            return search
-        return Search(
-            scorer,
-            self.query,
-            scorer.score(fits.rows, np.sign(fits.weights).astype(np.int64)),
-            self.ranking,
-        )
+            fits = replace(fits, evidence=ALL)
+        else:
+            fits = scorer.score(fits.rows, np.sign(fits.weights).astype(np.int64))
+        return replace(self, scorer=scorer, fits=fits)
 
 
 def why_empty(scorer: Scorer, node: NodeList) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genekin.base.arrays import Ints
+from genekin.base.arrays import Ints, union_of_rows
 from genekin.base.caller import check_caller
 from genekin.base.methods import SIGNIFICANT
 from genekin.corpus.tree import COMBINED
@@ -30,7 +30,7 @@ def refined_fits(scorer: Scorer, query: QueryGenes) -> tuple[Ints, Ints]:
         np.setdiff1d(_refine(scorer, query.rows[fit != 0]), query.rows[fit == 0])
         for fit in query.fits
     ]
-    rows = np.unique(np.concatenate(refined)).astype(np.int32)
+    rows = union_of_rows(refined)
     return rows, np.array([np.isin(rows, members) for members in refined], np.int64)
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from genekin.base.arrays import Floats, Ints
+from genekin.base.arrays import Floats, Ints, places_of
 from genekin.base.caller import check_caller
 from genekin.base.errors import UnavailableError
 from genekin.base.methods import ALL, EXPRESSION, LEAST_GENES
@@ -20,9 +21,8 @@ from genekin.internal.search_pb2 import ScoreRequest, Scores
 from genekin.merge.blocks import Block, Searched, searched_in
 from genekin.merge.folds import family_weights
 from genekin.merge.memo import kept_with_first
-from genekin.merge.methods import METHODS, Fits, summed
-from genekin.merge.tree import Column
-from genekin.rpc.arrays import pack
+from genekin.merge.methods import METHODS, Fits
+from genekin.merge.sheet import Columns, Sheet
 from genekin.rpc.fan_out import FanOut
 
 if TYPE_CHECKING:
@@ -65,18 +65,15 @@ class Scorer:
     def score(self, rows: Ints, signs: Ints) -> Fits:
         """`signs` are fits by `rows`. A species scores them all if it knows enough of any one."""
         weights = family_weights(signs, self.source.families[rows])
-        requests = filter(
-            None, (self._request(one, rows, weights) for one in self._searched.values())
-        )
         by_species: dict[Block, FitScores] = {}
         by_assay: dict[str, dict[Block, FitScores]] = {}
-        for answer in filter(None, self.fan_out(self._call, requests)):
+        for answer in filter(None, self.fan_out(self._call, self._requests(rows, weights))):
             searched, parts = self._searched[answer.species], {}
-            for (assay, block), packed in zip(searched.assays.items(), answer.assays, strict=True):
+            packed = zip(searched.assays.items(), answer.codes[:], answer.steps[:], strict=True)
+            for (assay, block), codes, steps in packed:
                 # All are 0 where the assay does not measure enough of the genes together.
-                if any(steps := packed.steps[:]):
-                    codes = np.frombuffer(packed.codes, np.int16).reshape(len(steps), -1)
-                    scores = FitScores(codes, np.array(steps, np.float32))
+                if any(steps):
+                    scores = FitScores.from_bytes(codes, steps)
                     parts[block] = by_assay.setdefault(assay, {})[block] = scores
             if parts:
                 by_species[searched.whole] = _pooled(searched.whole, parts)
@@ -89,25 +86,27 @@ class Scorer:
             self.corpus, self.source, self.plan.evidence, rows, weights, by_species, by_assay
         )
 
-    def _request(self, searched: Searched, rows: Ints, weights: Floats) -> ScoreRequest | None:
-        block, species = searched.whole, searched.whole.species
-        targets = block.targets[rows]
-        known = np.flatnonzero(targets >= 0)
-        weights = weights.take(known, axis=1)
-        most = max(map(np.count_nonzero, weights))
-        if most < LEAST_GENES[self.plan.method] or species.name in self.missing:
-            return None
-        request = ScoreRequest(
-            corpus_version=self.corpus.version,
-            species=species.name,
-            method=self.plan.method,
-            assays=list(searched.assays),
-            studies=searched.studies,
-            drop_samples=self.plan.perturbation.drop_samples,
-        )
-        pack(block.rows[targets[known]], request.rows)
-        pack(weights, request.weights)
-        return request
+    def _requests(self, rows: Ints, weights: Floats) -> list[ScoreRequest]:
+        plan, packed = self.plan, weights.tobytes()
+        there = [searched.translations[rows] for searched in self._searched.values()]
+        known = (np.reshape(there, (-1, 1, len(rows))) >= 0) & (weights != 0)
+        enough = known.sum(axis=2).max(axis=1) >= LEAST_GENES[plan.method]
+        return [
+            ScoreRequest(
+                corpus_version=self.corpus.version,
+                species=name,
+                method=plan.method,
+                rows=own.tobytes(),
+                weights=packed,
+                assays=list(searched.assays),
+                studies=searched.studies,
+                drop_samples=plan.perturbation.drop_samples,
+            )
+            for (name, searched), own in compress(
+                zip(self._searched.items(), there, strict=True), enough
+            )
+            if name not in self.missing
+        ]
 
     def _call(self, request: ScoreRequest) -> Scores | None:
         try:
@@ -122,17 +121,16 @@ class Scorer:
 
 def _pooled(whole: Block, parts: Mapping[Block, FitScores]) -> FitScores:
     """The sum of one species' assays."""
-    first, *others = parts.values()
-    if not others and first.codes.shape[1] == len(whole.rows):
-        return first
-    columns = _within(whole, tuple(parts))
-    return FitScores.of(summed(columns, parts, (len(first.steps), len(whole.rows))))
+    if whole in parts:
+        return parts[whole]
+    sheet = Sheet(parts, len(next(iter(parts.values())).steps))
+    pooled = FitScores.of(sheet.summed(_within(whole, tuple(parts))))
+    # Like an array that was received, so that each kernel is compiled once.
+    pooled.codes.flags.writeable = False
+    return pooled
 
 
 @kept_with_first(16)
-def _within(whole: Block, parts: tuple[Block, ...]) -> list[Column]:
-    places = (np.searchsorted(whole.rows, part.rows).astype(np.uint32) for part in parts)
-    return [
-        Column(part, own, np.arange(len(own), dtype=np.uint32))
-        for part, own in zip(parts, places, strict=True)
-    ]
+def _within(whole: Block, parts: tuple[Block, ...]) -> Columns:
+    targets = [places_of(part.rows, whole.species.measured)[whole.rows] for part in parts]
+    return Columns.of(parts, targets, len(whole.rows))

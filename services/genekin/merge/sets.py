@@ -5,13 +5,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from genekin.base.arrays import Ints
+from genekin.base.arrays import Ints, union_of_rows
 from genekin.base.caller import check_caller
 from genekin.base.errors import InputError
 from genekin.corpus.tree import COMBINED
 from genekin.internal.merge_pb2 import Listing, SetsRequest
 from genekin.merge import figures
-from genekin.merge.folds import QueryGenes
+from genekin.merge.folds import FOLDS, QueryGenes
 from genekin.merge.listing.hits import choose_hits
 from genekin.merge.listing.messages import bare
 from genekin.merge.query import Search, why_empty
@@ -20,8 +20,8 @@ from genekin.v1.ranking_pb2 import BatchResponse, EvaluateResponse, SetEvaluatio
 
 Result = TypeVar("Result", SetRanking, SetEvaluation)
 
-# Sets scored in one pass over the data. More would only push their scores out of the cache.
-_SETS_AT_ONCE = 12
+# Sets scored in one pass over the data: as many as a search has fits.
+_SETS_AT_ONCE = FOLDS + 1
 
 
 def rank_sets(scorer: Scorer, request: SetsRequest) -> BatchResponse:
@@ -67,7 +67,7 @@ def _rank_together(
     scorer: Scorer, sets: Sequence[tuple[Ints, SetRanking]], listing: Listing
 ) -> None:
     """Bare rankings of several sets, as the fits of one pass."""
-    rows = np.unique(np.concatenate([genes for genes, _ in sets]))
+    rows = union_of_rows([genes for genes, _ in sets])
     together = scorer.score(rows, np.array([np.isin(rows, genes) for genes, _ in sets], np.int64))
     for number, (_, result) in enumerate(sets):
         fit = together.alone(number)

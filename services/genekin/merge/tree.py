@@ -1,25 +1,18 @@
 """The phylogenetic merge tree: which genes each node lists, and where their evidence lies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from genekin.base.arrays import Ints, Mask
+from genekin.base.arrays import Ints, Mask, places_of
 from genekin.corpus.corpus import Species
 from genekin.corpus.tree import COMBINED, Clade
 from genekin.merge.blocks import Block
 from genekin.merge.memo import kept_with_first
-
-
-class Column(NamedTuple):
-    """One block's evidence for a list: the genes at `places` have the best targets `targets`."""
-
-    block: Block
-    places: Ints
-    targets: Ints
+from genekin.merge.sheet import Columns
 
 
 class Strata(NamedTuple):
@@ -38,7 +31,7 @@ class NodeList:
     name: str
     parent: str
     genes: Ints
-    columns: tuple[Column, ...]
+    columns: Columns
     # For each rankable gene, its place in `genes`, or -1.
     places: Ints
     # The source's strata: ways by rankable genes.
@@ -48,11 +41,10 @@ class NodeList:
     def strata(self) -> Strata:
         labels = self.labels[:, self.genes].astype(np.int16, order="C")
         members = np.argsort(labels, axis=1, kind="stable")
-        ends = np.arange(self.labels.max() + 2)
-        starts = [
-            np.searchsorted(way[order], ends) for way, order in zip(labels, members, strict=True)
-        ]
-        return Strata(labels, members.astype(np.uint32), np.array(starts))
+        starts = np.zeros((len(labels), self.labels.max(initial=0) + 2), int)
+        for way, own in zip(starts, labels, strict=True):
+            way[1:] = np.bincount(own, minlength=len(way) - 1).cumsum()
+        return Strata(labels, members.astype(np.uint32), starts)
 
 
 @kept_with_first(32)
@@ -63,41 +55,45 @@ def node_lists(
 
     A species lists the genes that it ranks; an ancestor, those ranked under two children.
     """
-
-    def under(clade: Clade) -> list[Block]:
-        return [block for block in blocks if block.species.name in clade.species]
-
-    def ranked(clade: Clade) -> Mask:
-        listed = np.zeros(source.rankable, bool)
-        for block in under(clade):
-            listed |= block.targets >= 0
-        return listed
-
-    listed = source.has_evidence if every_gene else ranked(tree)
-    lists = {COMBINED: _node_list(source, COMBINED, "", listed, blocks)}
+    lists = {COMBINED: _combined_list(source, blocks, every_gene)}
     for clade, parent in tree.walk():
-        children = [ranked(child) for child in clade.children]
-        listed = np.sum(children, axis=0) >= 2 if children else ranked(clade)
-        lists[clade.name] = _node_list(source, clade.name, parent, listed, under(clade))
+        under = tuple(block for block in blocks if block.species.name in clade.species)
+        lists[clade.name] = _clade_list(source, clade, parent, under)
     return lists
 
 
 @kept_with_first(64)
 def assay_list(source: Species, assay: str, blocks: tuple[Block, ...]) -> NodeList:
-    measured = np.any([block.targets >= 0 for block in blocks], axis=0)
-    return _node_list(source, assay, "", measured, blocks)
+    """It gets no p-value, and so needs no strata."""
+    return _node_list(assay, "", _ranked(source, blocks), blocks, source.strata[:0])
+
+
+def _combined_list(source: Species, blocks: tuple[Block, ...], every_gene: bool) -> NodeList:
+    listed = source.has_evidence if every_gene else _ranked(source, blocks)
+    return _node_list(COMBINED, "", listed, blocks, source.strata)
+
+
+@kept_with_first(256)
+def _clade_list(source: Species, clade: Clade, parent: str, blocks: tuple[Block, ...]) -> NodeList:
+    """Queries that reach different species still share most of their lists."""
+    children = [
+        _ranked(source, (block for block in blocks if block.species.name in child.species))
+        for child in clade.children
+    ]
+    listed = np.sum(children, axis=0) >= 2 if children else _ranked(source, blocks)
+    return _node_list(clade.name, parent, listed, blocks, source.strata)
+
+
+def _ranked(source: Species, blocks: Iterable[Block]) -> Mask:
+    ranked = np.zeros(source.rankable, bool)
+    for block in blocks:
+        ranked |= block.targets >= 0
+    return ranked
 
 
 def _node_list(
-    source: Species, name: str, parent: str, listed: Mask, blocks: Sequence[Block]
+    name: str, parent: str, listed: Mask, blocks: tuple[Block, ...], labels: Ints
 ) -> NodeList:
     genes = np.flatnonzero(listed).astype(np.int32)
-    places = np.full(source.rankable, -1, np.int32)
-    places[genes] = np.arange(len(genes))
-    columns = []
-    for block in blocks:
-        ranked = np.flatnonzero(block.targets[genes] >= 0)
-        # Unsigned, so that kernels need not check each index for wrapping.
-        targets = block.targets[genes[ranked]].astype(np.uint32)
-        columns.append(Column(block, ranked.astype(np.uint32), targets))
-    return NodeList(name, parent, genes, tuple(columns), places, source.strata)
+    columns = Columns.of(blocks, [block.targets[genes] for block in blocks], len(genes))
+    return NodeList(name, parent, genes, columns, places_of(genes, len(listed)), labels)

@@ -3,23 +3,24 @@
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints, SparseRows
-from genekin.base.kernels import in_parallel, kernel
+from genekin.base.kernels import kernel
+from genekin.base.lanes import aligned, store
 from genekin.corpus.graph import Graph
-
-# Fewer voters than this take less time than waking a thread.
-_GRAIN = 500
+from genekin.merge.lanes import (
+    FITS,
+    TILE,
+    by_fit,
+    checked_fits,
+    load_fits,
+    multiply_add,
+    same_for_all,
+)
 
 
 def cast(graph: Graph, rows: Ints, weights: Floats, genes: Ints) -> Floats:
     """Each fit's weighted sum of the graph's `rows`: fits by `genes`. Gene -1 gets none."""
-    votes = np.empty((len(weights), len(genes)), np.float32)
-    weights = weights * graph.scales[rows]
-    in_parallel(
-        lambda start, stop: _cast(graph.edges, rows, weights[start:stop], genes, votes[start:stop]),
-        len(weights),
-        grain=_GRAIN // len(rows),
-    )
-    return votes
+    checked_fits(len(weights))
+    return _cast(*graph, rows, weights, genes)
 
 
 def leading_voters(
@@ -45,20 +46,27 @@ def leading_voters(
 
 
 @kernel
-def _cast(graph: SparseRows, rows: Ints, weights: Floats, genes: Ints, votes: Floats) -> None:
-    for fit in range(len(weights)):
-        # Shifted by one, so that gene -1 reads a place that stays empty.
-        shifted = np.zeros(len(graph.indptr), np.float32)
-        total = shifted[1:]
-        for gene, row in enumerate(rows):
-            weight = weights[fit, gene]
-            if weight != 0:
-                neighbours = graph.indices[graph.indptr[row] : graph.indptr[row + 1]]
-                strengths = graph.data[graph.indptr[row] : graph.indptr[row + 1]]
-                for edge in range(len(neighbours)):
-                    total[np.uint32(neighbours[edge])] += weight * np.float32(strengths[edge])
-        for place in range(len(genes)):
-            votes[fit, place] = shifted[np.uint32(genes[place] + 1)]
+def _cast(graph: SparseRows, scales: Floats, rows: Ints, weights: Floats, genes: Ints) -> Floats:
+    # Shifted by one gene, so that gene -1 reads a place that stays empty.
+    totals, own = aligned(len(graph.indptr) * FITS, np.float32), np.zeros(FITS, np.float32)
+    totals[:] = 0
+    for voter, row in enumerate(rows):
+        for fit in range(len(weights)):
+            own[fit] = weights[fit, voter] * scales[row]
+        weight = load_fits(own, 0)
+        neighbours = graph.indices[graph.indptr[row] : graph.indptr[row + 1]]
+        strengths = graph.data[graph.indptr[row] : graph.indptr[row + 1]]
+        for edge in range(len(neighbours)):
+            at, strength = (neighbours[edge] + 1) * FITS, same_for_all(np.float32(strengths[edge]))
+            store(totals, at, multiply_add(load_fits(totals, at), weight, strength))
+    votes = np.empty((len(weights), len(genes)), np.float32)
+    tile = np.empty((TILE, FITS), np.float32)
+    for first in range(0, len(genes), TILE):
+        some = genes[first : first + TILE]
+        for gene in range(len(some)):
+            store(tile, gene * FITS, load_fits(totals, (some[gene] + 1) * FITS))
+        by_fit(tile[: len(some)], votes, first)
+    return votes
 
 
 @kernel

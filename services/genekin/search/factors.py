@@ -3,12 +3,15 @@
 The arithmetic is on integers, so a score depends on neither the threads nor the other fits.
 """
 
+from typing import Any
+
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import in_parallel, kernel
-from genekin.base.lanes import LANES, load_terms, multiply_add, total, zero_sums
+from genekin.base.lanes import LANES, aligned, load_terms, store
 from genekin.corpus.assays import Factors
+from genekin.search.lanes import multiply_add, prefetch, totals, zero_sums
 
 # A full-scale weight times a full-scale code, over 512 factors, still fits 32 bits.
 _LARGEST_WEIGHT = 32767
@@ -16,6 +19,10 @@ _LARGEST_WEIGHT = 32767
 _FITS_AT_ONCE = 6
 # Fewer products than this take less time than waking a thread.
 _GRAIN = 15_000_000
+# Genes whose products are scaled together.
+_CHUNK = 256
+# In bytes. The processor does not read ahead across pages by itself.
+_LOOK_AHEAD = 8192
 
 
 def padded(factors: Factors) -> Factors:
@@ -30,28 +37,29 @@ def padded(factors: Factors) -> Factors:
 
 
 def score(factors: Factors, rows: Ints, weights: Floats) -> Floats:
-    """Z (Z' y) for each fit y: fits by genes."""
-    factors = padded(factors)
-    centroids, steps = _centroids(*factors, rows.copy(), weights.copy())
-    scores = np.empty((len(centroids), len(factors.codes)), np.float32)
+    """Z (Z' y) for each fit y: fits by genes. The factors are `padded`, and row -1 is no gene."""
+    fits = -(-len(weights) // _FITS_AT_ONCE) * _FITS_AT_ONCE
+    scores = np.empty((fits, len(factors.codes)), np.float32)
     in_parallel(
-        lambda start, stop: _products(*factors, centroids, steps, scores, start, stop),
+        lambda start, stop: _products(*factors, rows, weights, scores, start, stop),
         len(factors.codes),
-        grain=_GRAIN // max(centroids.size, 1),
+        grain=_GRAIN // (fits * factors.codes.shape[1] or 1),
     )
     return scores[: len(weights)]
 
 
 @kernel
-def _centroids(codes: Ints, scales: Floats, rows: Ints, weights: Floats) -> tuple[Ints, Floats]:
-    """Each fit's summed factors in 16 bits, and their step, padded to whole passes."""
-    fits = -(-len(weights) // _FITS_AT_ONCE) * _FITS_AT_ONCE
-    centroids = np.zeros((fits, codes.shape[1]), np.int16)
+def _centroids(
+    codes: Ints, scales: Floats, rows: Ints, weights: Floats, fits: int
+) -> tuple[Ints, Floats]:
+    """Each fit's summed factors in 16 bits, and their step, padded to `fits`."""
+    centroids = aligned(fits * codes.shape[1], np.int16).reshape(fits, codes.shape[1])
+    centroids[:] = 0
     steps = np.zeros(fits, np.float32)
     for fit in range(len(weights)):
         summed = np.zeros(codes.shape[1])
         for gene in range(len(rows)):
-            if weights[fit, gene]:
+            if weights[fit, gene] and rows[gene] >= 0:
                 scale = weights[fit, gene] * np.float64(scales[rows[gene]])
                 row = codes[rows[gene]]
                 for k in range(len(summed)):
@@ -67,22 +75,49 @@ def _centroids(codes: Ints, scales: Floats, rows: Ints, weights: Floats) -> tupl
 
 @kernel
 def _products(
-    codes: Ints, scales: Floats, centroids: Ints, steps: Floats, out: Floats, start: int, stop: int
+    codes: Ints, scales: Floats, rows: Ints, weights: Floats, out: Floats, start: int, stop: int
 ) -> None:
-    width = codes.shape[1]
-    for fit in range(0, len(centroids), _FITS_AT_ONCE):
-        w = centroids[fit:]
-        for gene in range(start, stop):
-            # Six named sums stay in registers.
-            a = b = c = d = e = f = zero_sums()
-            for k in range(0, width, 2 * LANES):
-                terms = load_terms(codes, gene * width + k)
-                a = multiply_add(a, terms, load_terms(w, k))
-                b = multiply_add(b, terms, load_terms(w, k + width))
-                c = multiply_add(c, terms, load_terms(w, k + 2 * width))
-                d = multiply_add(d, terms, load_terms(w, k + 3 * width))
-                e = multiply_add(e, terms, load_terms(w, k + 4 * width))
-                f = multiply_add(f, terms, load_terms(w, k + 5 * width))
-            products = total(a), total(b), total(c), total(d), total(e), total(f)
+    centroids, steps = _centroids(codes, scales, rows, weights, len(out))
+    sums = aligned(_FITS_AT_ONCE * LANES * LANES, np.int32)
+    products = np.empty((_FITS_AT_ONCE, _CHUNK), np.int32)
+    for first in range(start, stop, _CHUNK):
+        genes, own_scales = min(_CHUNK, stop - first), scales[first:]
+        for fit in range(0, len(centroids), _FITS_AT_ONCE):
+            six = centroids[fit:]
+            for group in range(0, genes, LANES):
+                _sum_group(codes, first + group, six, sums)
+                for i in range(_FITS_AT_ONCE):
+                    store(products, i * _CHUNK + group, totals(sums, i * LANES * LANES))
             for i in range(_FITS_AT_ONCE):
-                out[fit + i, gene] = np.float32(products[i]) * scales[gene] * steps[fit + i]
+                into, step = out[fit + i, first:], steps[fit + i]
+                for gene in range(genes):
+                    into[gene] = np.float32(products[i, gene]) * own_scales[gene] * step
+
+
+@kernel
+def _sum_group(codes: Ints, first: int, weights: Ints, sums: Ints) -> None:
+    """A vector of partial sums for each of six fits and LANES genes; the last gene fills up."""
+    width, last, zero = codes.shape[1], len(codes) - 1, zero_sums()
+    # Two genes share each load of a weight, and their twelve sums stay in registers.
+    for gene in range(0, LANES, 2):
+        one = other = zero, zero, zero, zero, zero, zero
+        at, other_at = min(first + gene, last) * width, min(first + gene + 1, last) * width
+        for k in range(0, width, 2 * LANES):
+            prefetch(codes, at + 2 * k + _LOOK_AHEAD)
+            one = _add_fits(one, load_terms(codes, at + k), weights, k, width)
+            other = _add_fits(other, load_terms(codes, other_at + k), weights, k, width)
+        for fit in range(_FITS_AT_ONCE):
+            store(sums, (fit * LANES + gene) * LANES, one[fit])
+            store(sums, (fit * LANES + gene + 1) * LANES, other[fit])
+
+
+@kernel
+def _add_fits(sums: Any, terms: Any, weights: Ints, k: int, width: int) -> Any:
+    return (
+        multiply_add(sums[0], terms, load_terms(weights, k)),
+        multiply_add(sums[1], terms, load_terms(weights, k + width)),
+        multiply_add(sums[2], terms, load_terms(weights, k + 2 * width)),
+        multiply_add(sums[3], terms, load_terms(weights, k + 3 * width)),
+        multiply_add(sums[4], terms, load_terms(weights, k + 4 * width)),
+        multiply_add(sums[5], terms, load_terms(weights, k + 5 * width)),
+    )

@@ -7,16 +7,17 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.kernels import in_parallel, kernel
-from genekin.base.lanes import (
-    LANES,
+from genekin.base.lanes import CACHE_LINE, LANES, aligned, store
+from genekin.base.ranks import ascending_ranks
+from genekin.search.lanes import (
+    RUN,
+    load_in_order,
     load_sums,
     multiply_add,
     prefetch,
     repeat_pair,
-    store_sums,
-    zip_terms,
+    zip_runs,
 )
-from genekin.base.ranks import ascending_ranks
 
 TILE = 256
 _FULL_SCALE = 127
@@ -24,7 +25,6 @@ _MIN_MEASURED = 5
 _FIRST_CUTOFF = 5
 # Samples added to a running sum in one step, which spreads the cost of loading and storing it.
 _STEP = 8
-_CACHE_LINE = 64
 _LOOK_AHEAD = 64 * TILE
 _GRAIN = 8_000_000
 
@@ -112,8 +112,8 @@ def _schedule(
 ) -> tuple[Ints, Ints, Ints, Floats]:
     """Steps that each add a few samples to one segment: the samples between two cutoffs of a fit.
 
-    Steps follow the samples' order in memory, so that a tile is read once for all fits. Also
-    returns each cutoff's sum of squared means.
+    Steps go by the place in memory of their last sample, so that a tile is read once for all fits,
+    front to back. Also returns each cutoff's sum of squared means.
     """
     fits, samples = means.shape
     segment_of = np.full((samples, fits), -1, np.int32)
@@ -133,20 +133,20 @@ def _schedule(
     weights = np.zeros((most, _STEP), np.int16)
     filled = np.zeros(norms.size, np.int32)
     open_step = np.zeros(norms.size, np.int32)
-    steps = 0
-    for sample in range(samples):
+    first = most
+    for sample in range(samples - 1, -1, -1):
         for fit in range(fits):
             segment = segment_of[sample, fit]
             if segment < 0:
                 continue
             slot = filled[segment] % _STEP
             if slot == 0:
-                open_step[segment], segments[steps] = steps, segment
-                steps += 1
+                first -= 1
+                open_step[segment], segments[first] = first, segment
             members[open_step[segment], slot] = sample
             weights[open_step[segment], slot] = means[fit, sample]
             filled[segment] += 1
-    return segments[:steps], members[:steps], weights[:steps], norms
+    return segments[first:], members[first:], weights[first:], norms
 
 
 @kernel
@@ -156,32 +156,33 @@ def _scan(
     """Fill `sums[fit, cutoff, gene]` for some tiles."""
     fits, cutoffs, _ = sums.shape
     stride = min(tiles[0].size // max(len(segments), 1), _STEP * TILE)
+    running = aligned(fits * cutoffs * TILE, np.int32)
     for block in range(start, stop):
         tile = tiles[block]
-        running = np.zeros((fits * cutoffs, TILE), np.int32)
+        running[:] = 0
         for step in range(len(segments)):
             # Steps hop about, which hides from the processor that a tile is read front to back.
-            for offset in range(0, stride, _CACHE_LINE):
+            for offset in range(0, stride, CACHE_LINE):
                 prefetch(tile, _LOOK_AHEAD + step * stride + offset)
-            s, at = samples[step], segments[step] * TILE
-            x0, x1, x2, x3 = s[0] * TILE, s[1] * TILE, s[2] * TILE, s[3] * TILE
-            x4, x5, x6, x7 = s[4] * TILE, s[5] * TILE, s[6] * TILE, s[7] * TILE
-            w0, w2 = repeat_pair(weights, step * _STEP), repeat_pair(weights, step * _STEP + 2)
-            w4, w6 = repeat_pair(weights, step * _STEP + 4), repeat_pair(weights, step * _STEP + 6)
-            for g in range(0, TILE, LANES):
-                total = load_sums(running, at + g)
-                total = multiply_add(total, zip_terms(tile, x0 + g, x1 + g), w0)
-                total = multiply_add(total, zip_terms(tile, x2 + g, x3 + g), w2)
-                total = multiply_add(total, zip_terms(tile, x4 + g, x5 + g), w4)
-                total = multiply_add(total, zip_terms(tile, x6 + g, x7 + g), w6)
-                store_sums(running, at + g, total)
+            for run in range(0, TILE, RUN):
+                at = segments[step] * TILE + run
+                a, b = load_sums(running, at), load_sums(running, at + LANES)
+                c, d = load_sums(running, at + 2 * LANES), load_sums(running, at + 3 * LANES)
+                for k in range(0, _STEP, 2):
+                    one, other = samples[step, k] * TILE + run, samples[step, k + 1] * TILE + run
+                    ranks, pair = zip_runs(tile, one, other), repeat_pair(weights, step * _STEP + k)
+                    a, b = multiply_add(a, ranks[0], pair), multiply_add(b, ranks[1], pair)
+                    c, d = multiply_add(c, ranks[2], pair), multiply_add(d, ranks[3], pair)
+                for quarter, total in enumerate((a, b, c, d)):
+                    store(running, at + quarter * LANES, total)
+        by_segment = running.reshape(-1, TILE)
         for segment in range(fits * cutoffs):
-            out = sums[segment // cutoffs, segment % cutoffs, block * TILE :]
             if segment % cutoffs:
-                for g in range(TILE):
-                    running[segment, g] += running[segment - 1, g]
-            for g in range(TILE):
-                out[g] = running[segment, g]
+                for gene in range(TILE):
+                    by_segment[segment, gene] += by_segment[segment - 1, gene]
+            for run in range(0, TILE, RUN):
+                ordered = load_in_order(running, segment * TILE + run)
+                store(sums, (segment * len(tiles) + block) * TILE + run, ordered)
 
 
 def _best_cutoffs(sums: Ints, genes: int, rows: Ints, signs: Ints, norms: Floats) -> Floats:

@@ -3,14 +3,13 @@ from itertools import product
 
 import numpy as np
 
-from genekin.base.arrays import Floats, Ints
+from genekin.base.arrays import Floats, Ints, places_of
 from genekin.base.errors import CorpusError
 from genekin.base.methods import EXPRESSION
 from genekin.base.scores import FitScores
 from genekin.corpus.assays import Assay, Factors
 from genekin.corpus.corpus import Corpus
 from genekin.internal import search_pb2 as pb
-from genekin.rpc.arrays import pack, unpack
 from genekin.search import coherence, explanation, factors, partners, recommender
 from genekin.v1.explain_pb2 import Explanation
 
@@ -31,8 +30,8 @@ class SearchService:
                 species=self.species.name,
                 method=method,
                 assays=[assay.name],
-                rows=pack(assay.rows[:1]),
-                weights=pack(np.ones((1, 1), np.float32)),
+                rows=assay.rows[:1].tobytes(),
+                weights=np.float32(1).tobytes(),
             )
             self.Score(request)
         gene = self.corpus.gene_rows(self.species, [0])
@@ -41,15 +40,19 @@ class SearchService:
 
     def Score(self, request: pb.ScoreRequest) -> pb.Scores:
         self._check(request.corpus_version, request.species)
-        rows, weights = unpack(request.rows), unpack(request.weights)
-        if rows.size and not 0 <= rows.min() <= rows.max() < self.species.measured:
-            raise CorpusError(f"A request names gene rows that {self.species.name} does not have.")
+        rows = np.frombuffer(request.rows, np.int32)
+        weights = np.frombuffer(request.weights, np.float32).reshape(-1, len(rows))
         response = pb.Scores(species=self.species.name)
-        score = self._recommend if request.method == "msgr" else self._project
         for name in request.assays:
-            codes, steps = FitScores.of(score(self.species.assays[name], rows, weights, request))
-            scores = response.assays.add(steps=steps.tolist())
-            scores.codes = codes.tobytes()
+            assay = self.species.assays[name]
+            places = self._places[assay][rows]
+            if request.method == "msgr":
+                scores = self._recommend(assay, places, weights, request)
+            else:
+                scores = factors.score(self._factors[assay], places, weights)
+            codes, steps = FitScores.of(scores)
+            response.codes.append(codes.tobytes())
+            response.steps.append(steps.tobytes())
         return response
 
     def Correlate(self, request: pb.CorrelateRequest) -> pb.Correlates:
@@ -75,16 +78,12 @@ class SearchService:
     def _factors(self) -> dict[Assay, Factors]:
         return {assay: factors.padded(assay.factors) for assay in self.species.assays.values()}
 
-    def _project(self, assay: Assay, rows: Ints, weights: Floats, _: pb.ScoreRequest) -> Floats:
-        if len(assay.rows) == self.species.measured:
-            return factors.score(self._factors[assay], rows, weights)
-        places = np.searchsorted(assay.rows, rows).clip(max=len(assay.rows) - 1)
-        return factors.score(
-            self._factors[assay], places.astype(np.int32), weights * (assay.rows[places] == rows)
-        )
+    @cached_property
+    def _places(self) -> dict[Assay, Ints]:
+        return {a: places_of(a.rows, self.species.measured) for a in self.species.assays.values()}
 
     def _recommend(
-        self, assay: Assay, rows: Ints, weights: Floats, request: pb.ScoreRequest
+        self, assay: Assay, places: Ints, weights: Floats, request: pb.ScoreRequest
     ) -> Floats:
         chosen = set(request.studies)
         usable = np.repeat(
@@ -94,6 +93,6 @@ class SearchService:
         if request.drop_samples:
             order = np.random.default_rng(0).permutation(len(usable))
             usable[order[: min(int(request.drop_samples * len(usable)), len(usable) - 1)]] = False
-        signs, places = np.sign(weights).astype(np.int8), np.searchsorted(assay.rows, rows)
-        scores = recommender.score(assay.ranks, len(assay.rows), places, signs, usable)
-        return scores[:, np.searchsorted(assay.rows, assay.rows_in(chosen))] if chosen else scores
+        signs = np.sign(weights.compress(places >= 0, axis=1)).astype(np.int8)
+        scores = recommender.score(assay.ranks, len(assay.rows), places[places >= 0], signs, usable)
+        return scores[:, self._places[assay][assay.rows_in(chosen)]] if chosen else scores

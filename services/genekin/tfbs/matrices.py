@@ -3,7 +3,7 @@
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
-from genekin.base.lanes import POWER_STEPS
+from genekin.tfbs.lanes import POWER_STEPS
 
 # A base's code is its place here.
 LETTERS = "ACGTN"

@@ -10,16 +10,8 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.kernels import in_parallel, kernel
-from genekin.base.lanes import (
-    LANES,
-    add_powers,
-    add_terms,
-    load_floats,
-    load_terms,
-    max_terms,
-    min_terms,
-    store,
-)
+from genekin.base.lanes import LANES, load_terms, store
+from genekin.tfbs.lanes import add_powers, add_terms, load_floats, max_terms, min_terms
 from genekin.tfbs.matrices import UNKNOWN, WIDEST
 
 NO_SITE = np.iinfo(np.int16).min

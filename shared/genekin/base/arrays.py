@@ -18,6 +18,13 @@ def union_of_rows(parts: list[Ints]) -> Ints:
     return np.flatnonzero(np.bincount(np.concatenate(parts))).astype(np.int32)
 
 
+def places_of(rows: Ints, genes: int) -> Ints:
+    """Each gene's place among `rows`, or -1. There is one more -1, for gene -1 to read."""
+    places = np.full(genes + 1, -1, np.int32)
+    places[rows] = np.arange(len(rows))
+    return places
+
+
 class SparseRows(NamedTuple):
     """A CSR matrix as bare arrays: kernels can take it, and a search need not import SciPy."""
 

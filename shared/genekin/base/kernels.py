@@ -58,6 +58,9 @@ if hasattr(os, "register_at_fork"):
 def in_parallel(work: Callable[[int, int], object], count: int, *, grain: int = 1) -> None:
     """Call `work(start, stop)` on slices of `range(count)` of at least `grain`, one a thread."""
     check_caller()
+    if count < 2 * grain:
+        work(0, count)
+        return
     parts = max(1, min(thread_count(), count // max(grain, 1)))
     own, *others = pairwise(count * part // parts for part in range(parts + 1))
     futures = [_pool().submit(copy_context().run, partial(work, *span)) for span in others]

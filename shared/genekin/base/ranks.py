@@ -8,7 +8,9 @@ from genekin.base.kernels import kernel
 _DIGITS = 2**11
 # As many as the fastest cache holds.
 _CACHED_SCORES = 4096
-_WORTH_SORTING = 200
+_WORTH_BINNING = 50
+# A float's sign, its exponent and four bits more: 16 bins to each doubling.
+_BIN_BITS = 13
 
 
 @kernel
@@ -23,26 +25,38 @@ def place_among(scores: Floats | Ints, score: float) -> float:
     return twice / 2
 
 
+@kernel
 def places_among(scores: Floats | Ints, of: Floats | Ints) -> Floats:
-    """`place_among` for each of several. The scores have no NaN."""
-    if len(of) < _WORTH_SORTING:
-        return _places_among(scores, of)
-    scores, of = scores.astype(np.float32, copy=False), of.astype(np.float32, copy=False)
-    ascending, order, places = np.sort(scores), np.argsort(of), np.empty(len(of))
-    sought = of[order]
-    ends = np.searchsorted(ascending, sought) + np.searchsorted(ascending, sought, "right")
-    places[order] = len(scores) - ends / 2
+    """`place_among` for each of several."""
+    places = np.zeros(len(of))
+    if len(of) < _WORTH_BINNING:
+        for start in range(0, len(scores), _CACHED_SCORES):
+            block = scores[start : start + _CACHED_SCORES]
+            for i in range(len(of)):
+                places[i] += place_among(block, of[i])
+        return places
+    # A counting sort into bins, after which a score need only be compared with its own bin.
+    starts, binned = np.zeros(2**_BIN_BITS + 1, np.uint32), np.empty_like(scores)
+    for score in scores:
+        starts[_bin(score)] += 1
+    for number in range(1, len(starts)):
+        starts[number] += starts[number - 1]
+    for score in scores:
+        own = _bin(score)
+        starts[own] -= 1
+        binned[starts[own]] = score
+    for i in range(len(of)):
+        first, stop = starts[_bin(of[i])], starts[_bin(of[i]) + np.uint32(1)]
+        places[i] = first + place_among(binned[first:stop], of[i])
     return places
 
 
 @kernel
-def _places_among(scores: Floats | Ints, of: Floats | Ints) -> Floats:
-    places = np.zeros(len(of))
-    for start in range(0, len(scores), _CACHED_SCORES):
-        block = scores[start : start + _CACHED_SCORES]
-        for i in range(len(of)):
-            places[i] += place_among(block, of[i])
-    return places
+def _bin(score: float) -> np.uint32:
+    """From 0 for the highest scores. NaN has the last bin."""
+    bits = np.float32(np.float32(score) + np.float32(0)).view(np.uint32)
+    falling = bits if bits >> 31 else bits ^ 0x7FFFFFFF
+    return np.uint32((falling if score == score else 0xFFFFFFFF) >> 32 - _BIN_BITS)
 
 
 def largest(scores: Floats, count: int) -> Ints:

@@ -18,20 +18,22 @@ class FitScores(NamedTuple):
 
     @classmethod
     def of(cls, scores: Floats) -> "FitScores":
-        bits = np.ascontiguousarray(scores, np.float32).view(np.int32)
-        codes, steps = _quantise(bits.view(np.float32), bits)
-        # Like an array that was received, so that each kernel is compiled once.
-        codes.flags.writeable = False
+        codes, steps = np.empty(scores.shape, np.int16), np.empty(len(scores), np.float32)
+        _quantise(np.ascontiguousarray(scores, np.float32), codes, steps)
         return cls(codes, steps)
+
+    @classmethod
+    def from_bytes(cls, codes: bytes, steps: bytes) -> "FitScores":
+        floats = np.frombuffer(steps, np.float32)
+        return cls(np.frombuffer(codes, np.int16).reshape(len(floats), -1), floats)
 
     def fit(self, number: int) -> "FitScores":
         return FitScores(self.codes[number : number + 1], self.steps[number : number + 1])
 
 
 @kernel
-def _quantise(scores: Floats, bits: Ints) -> tuple[Ints, Floats]:
-    codes, largest = np.empty(scores.shape, np.int16), np.empty(len(scores), np.int32)
-    steps = largest.view(np.float32)
+def _quantise(scores: Floats, codes: Ints, steps: Floats) -> None:
+    bits, largest = scores.view(np.int32), steps.view(np.int32)
     for fit in range(len(scores)):
         row, signed, out, top = scores[fit], bits[fit], codes[fit], np.int32(0)
         # Magnitudes are ordered like their bits, whose maximum compiles to vector instructions.
@@ -43,4 +45,3 @@ def _quantise(scores: Floats, bits: Ints) -> tuple[Ints, Floats]:
         for gene in range(len(row)):
             code = np.int32(np.rint(row[gene] * scale))
             out[gene] = code if code else np.int32(row[gene] > 0) - np.int32(row[gene] < 0)
-    return codes, steps

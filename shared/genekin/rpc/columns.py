@@ -11,12 +11,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
+from numba import types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 from genekin.base.arrays import Ints
 from genekin.base.kernels import kernel
+from genekin.base.lanes import operation
 
 _VARINT, _DELIMITED, _FIXED32 = 0, 2, 5
+# No field has this tag. It stands for fields that are encoded already.
+_ENCODED = _DELIMITED
 
 
 class Texts(NamedTuple):
@@ -28,19 +33,17 @@ class Texts(NamedTuple):
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Texts":
         # No character of UTF-8 has the byte FF.
-        joined = "\udcff".join(["", *strings, ""]).encode(errors="surrogateescape")
+        joined = "\udcff".join([*strings, ""]).encode(errors="surrogateescape")
         content = np.frombuffer(bytearray(joined), np.uint8)
-        return cls(content, np.flatnonzero(content == 0xFF) + 1)
+        return cls(content, np.append(0, np.flatnonzero(content == 0xFF) + 1))
 
     @classmethod
     def joined(cls, parts: Sequence["Texts"]) -> "Texts":
-        starts = np.cumsum([0, *(part.bounds[-1] - part.bounds[0] for part in parts)])
-        content = [part.content[part.bounds[0] :] for part in parts]
-        bounds = [
-            part.bounds[1:] - part.bounds[0] + start
-            for part, start in zip(parts, starts, strict=False)
-        ]
-        return cls(np.concatenate(content), np.concatenate([starts[:1], *bounds]))
+        starts = np.cumsum([0, *(len(part.content) for part in parts)])
+        bounds = [part.bounds[:-1] + start for part, start in zip(parts, starts, strict=False)]
+        return cls(
+            np.concatenate([p.content for p in parts]), np.concatenate([*bounds, starts[-1:]])
+        )
 
 
 _NO_TEXTS = Texts.of([])
@@ -59,32 +62,41 @@ class Messages:
 
     def numbers(self, name: str, values: NDArray[Any], owners: Ints | None = None) -> Self:
         """Floats, booleans or whole numbers from 0 up."""
-        if _tag(self._kind, name) & 7 == _FIXED32:
-            values = values.astype(np.float32).view(np.uint32)
-        return self.texts(name, _NO_TEXTS, values, owners)
+        tag = _tag(self._kind, name)
+        if tag & 7 == _FIXED32:
+            values = values.astype(np.float32, copy=False).view(np.uint32)
+        return self._add(tag, _NO_TEXTS, values, owners)
 
     def texts(self, name: str, texts: Texts, chosen: Ints, owners: Ints | None = None) -> Self:
-        owners = self._everyone if owners is None else np.ascontiguousarray(owners, np.int64)
-        values = np.ascontiguousarray(chosen, np.int64)
-        self._fields.append((_tag(self._kind, name), owners, values, *texts))
-        return self
+        return self._add(_tag(self._kind, name), texts, chosen, owners)
 
     def messages(self, name: str, parts: "Messages", owners: Ints | None = None) -> Self:
-        return self.texts(name, parts._encoded(), parts._everyone, owners)
+        return self.texts(name, parts.encoded(), parts._everyone, owners)
+
+    def merge(self, encoded: Texts, chosen: Ints) -> Self:
+        """Take over the fields of some messages of the same type, one for each."""
+        return self._add(_ENCODED, encoded, chosen, None)
 
     def append_to(self, message: Message, name: str) -> None:
         whole = Messages(type(message), 1).messages(name, self, np.zeros_like(self._everyone))
-        message.MergeFromString(whole._encoded().content[:-1].tobytes())
+        message.MergeFromString(whole.encoded().content[:-1].tobytes())
 
-    def _encoded(self) -> Texts:
-        sizes = np.ones(len(self._everyone) + 1, np.int64)
+    def encoded(self) -> Texts:
+        sizes, nowhere = np.ones(len(self._everyone) + 1, np.int64), _NO_TEXTS.content[:0]
+        each = sizes[1:]
         for field in self._fields:
-            _write(_NO_TEXTS.content[:0], sizes[1:], *field)
+            _write(nowhere, each, *field)
         bounds = sizes.cumsum() - 1
         content, cursors = np.empty(bounds[-1], np.uint8), bounds.copy()
         for field in self._fields:
             _write(content, cursors, *field)
         return Texts(content, bounds)
+
+    def _add(self, tag: int, texts: Texts, values: Ints, owners: Ints | None) -> Self:
+        if len(values):
+            owners = self._everyone if owners is None else np.ascontiguousarray(owners, np.int64)
+            self._fields.append((tag, owners, np.ascontiguousarray(values, np.int64), *texts))
+        return self
 
 
 @cache
@@ -112,25 +124,31 @@ def _write(
             start = bounds[np.uint64(value)]
             value = size = bounds[np.uint64(value + 1)] - 1 - start
         at = cursors[owner]
-        body = at + _varint_size(tag)
-        stop = body + (4 if wire_type == _FIXED32 else _varint_size(value))
-        cursors[owner] = stop + size
-        if not writing:
-            continue
-        for k in range(body - at):
-            out[np.uint64(at + k)] = tag >> 7 * k & 127 | (at + k + 1 < body) << 7
-        if wire_type == _FIXED32:
-            for k in range(4):
-                out[np.uint64(body + k)] = value >> 8 * k & 255
-            continue
-        out[np.uint64(body)] = value & 127 | (value > 127) << 7
-        if value > 127:
-            for k in range(1, stop - body):
-                out[np.uint64(body + k)] = value >> 7 * k & 127 | (body + k + 1 < stop) << 7
-        for k in range(size):
-            out[np.uint64(stop + k)] = content[np.uint64(start + k)]
+        if tag != _ENCODED:
+            at = _write_varint(out, at, tag)
+            if wire_type != _FIXED32:
+                at = _write_varint(out, at, value)
+            else:
+                for k in range(4 * writing):
+                    out[np.uint64(at + k)] = value >> 8 * k & 255
+                at += 4
+        if writing and size:
+            _copy(out, at, content, start, size)
+        cursors[owner] = at + size
 
 
 @kernel
-def _varint_size(number: int) -> int:
-    return 1 + (number >= 2**7) + (number >= 2**14) + (number >= 2**21) + (number >= 2**28)
+def _write_varint(out: Ints, at: int, number: int) -> int:
+    while number > 127:
+        if len(out):
+            out[np.uint64(at)] = number & 127 | 128
+        at, number = at + 1, number >> 7
+    if len(out):
+        out[np.uint64(at)] = number
+    return at + 1
+
+
+@operation(types.void)
+def _copy(builder: Any, target: Any, at: Any, source: Any, start: Any, size: Any) -> None:
+    """The C library copies a short string several times as fast as a loop."""
+    cgutils.raw_memcpy(builder, builder.gep(target, [at]), builder.gep(source, [start]), size, 1)

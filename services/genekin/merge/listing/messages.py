@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from google.protobuf.message import Message
 
-from genekin.base.arrays import Floats, Ints
+from genekin.base.arrays import Floats, Ints, places_of
 from genekin.base.methods import KNOWLEDGE
 from genekin.base.ranks import places_among
 from genekin.corpus.corpus import Corpus, Species
@@ -30,34 +31,18 @@ _SIDES = Texts.of(["up", "down"])
 
 
 def bare(source: Species, hits: Hits) -> Messages:
-    rows = hits.rows
-    return (
-        Messages(Hit, len(rows))
-        .numbers("rank", np.arange(1, len(rows) + 1))
-        .texts("gene_id", _column(source, "ids"), rows)
-        .texts("symbol", _column(source, "symbols"), rows)
-        .numbers("score", hits.genome_scores[hits.places])
-        .numbers("genome_rank", hits.genome_ranks)
-    )
+    return _placed(hits).merge(_named(source, Hit), hits.rows)
 
 
 def described(search: Search, hits: Hits) -> Messages:
     query, rows = search.query, hits.rows
     source, corpus = query.source, search.fits.corpus
-    messages = (
-        bare(source, hits)
-        .texts("description", _column(source, "descriptions"), rows)
-        .texts("gene_type", _column(source, "types"), rows)
-        .numbers("studies_measured", source.studies_measured[rows])
-    )
+    messages = _placed(hits).merge(_facts(corpus, source), rows)
     sides = np.ones(len(rows), np.int64) if hits.sides is None else hits.sides
     if hits.sides is not None:
         messages.texts("side", _SIDES, (1 - sides) // 2)
     if hits.precision is not None:
         messages.numbers("precision", hits.precision)
-    titles, peaks = _peaks(corpus, source)
-    placed = np.flatnonzero(peaks[rows] >= 0)
-    messages.texts("most_expressed_in", titles, peaks[rows[placed]], placed)
     _add_relatives(messages, query, rows)
     if search.fits.species:
         _add_species_ranks(messages, search.fits, rows, sides)
@@ -66,6 +51,15 @@ def described(search: Search, hits: Hits) -> Messages:
     if source.knowledge_reaching:
         _add_ties(messages, corpus, query, rows)
     return messages
+
+
+def _placed(hits: Hits) -> Messages:
+    return (
+        Messages(Hit, len(hits.places))
+        .numbers("rank", np.arange(1, len(hits.places) + 1))
+        .numbers("score", hits.genome_scores[hits.places])
+        .numbers("genome_rank", hits.genome_ranks)
+    )
 
 
 @kept_with_first(256)
@@ -78,17 +72,37 @@ def _texts(*strings: str) -> Texts:
     return Texts.of(strings)
 
 
+def _names(species: Species, kind: type[Message], rows: Ints) -> Messages:
+    return (
+        Messages(kind, len(rows))
+        .texts("gene_id", _column(species, "ids"), rows)
+        .texts("symbol", _column(species, "symbols"), rows)
+    )
+
+
+@kept_with_first(4)
+def _named(species: Species, kind: type[Message]) -> Texts:
+    return _names(species, kind, np.arange(species.rankable)).encoded()
+
+
 @kept_with_first(64)
-def _peaks(corpus: Corpus, source: Species) -> tuple[Texts, Ints]:
-    titles, samples = peak_titles(corpus, source)
-    return Texts.of(titles), samples
+def _facts(corpus: Corpus, source: Species) -> Texts:
+    """The fields of each gene's hit that no query changes."""
+    rows, (titles, peaks) = np.arange(source.rankable), peak_titles(corpus, source)
+    return (
+        _names(source, Hit, rows)
+        .texts("description", _column(source, "descriptions"), rows)
+        .texts("gene_type", _column(source, "types"), rows)
+        .numbers("studies_measured", source.studies_measured[rows])
+        .texts("most_expressed_in", Texts.of(titles), peaks[peaks >= 0], rows[peaks >= 0])
+        .encoded()
+    )
 
 
 def _add_relatives(messages: Messages, query: QueryGenes, rows: Ints) -> None:
     """Which hits are query genes, their paralogs, or their neighbours in the genome."""
     source, (species, known_as) = query.source, query.origin
-    ids, places = _column(species, "ids"), np.full(source.rankable, -1, np.int32)
-    places[rows] = np.arange(len(rows))
+    ids, places = _column(species, "ids"), places_of(rows, source.rankable)
     own = places[query.rows]
     messages.numbers("in_query", own[own >= 0] >= 0, own[own >= 0])
     related = places[source.paralogs.columns_of(query.rows)]
@@ -114,26 +128,23 @@ class _Targets(NamedTuple):
     # Blocks by the source's rankable genes.
     places: Ints
     sizes: Ints
-    # Each block's genes follow the last one's in `ids` and `symbols`.
+    # Each block's genes follow the last one's in `names`.
     starts: Ints
-    species: Texts
-    ids: Texts
-    symbols: Texts
+    names: Texts
 
 
 @kept_with_first(8)
 def _targets(source: Species, blocks: tuple[Block, ...]) -> _Targets:
-    def column(name: str) -> Texts:
-        return Texts.joined([_column(block.species, name) for block in blocks])
+    sizes = np.array([len(block.rows) for block in blocks])
+    names = Texts.joined([_target_names(block) for block in blocks])
+    return _Targets(np.array([b.targets for b in blocks]), sizes, sizes.cumsum() - sizes, names)
 
-    return _Targets(
-        np.array([block.targets for block in blocks]),
-        np.array([len(block.rows) for block in blocks]),
-        np.cumsum([0, *(block.species.rankable for block in blocks)]),
-        Texts.of([block.species.name for block in blocks]),
-        column("ids"),
-        column("symbols"),
-    )
+
+@kept_with_first(1)
+def _target_names(block: Block) -> Texts:
+    """The fields of each gene's evidence that no query changes."""
+    named = _names(block.species, Evidence, block.rows)
+    return named.texts("species", _texts(block.species.name), np.zeros_like(block.rows)).encoded()
 
 
 def _add_species_ranks(messages: Messages, fits: Fits, rows: Ints, sides: Ints) -> None:
@@ -141,18 +152,14 @@ def _add_species_ranks(messages: Messages, fits: Fits, rows: Ints, sides: Ints) 
     known = _targets(fits.source, tuple(fits.species))
     places = known.places.take(rows, axis=1)
     blocks, hits = np.nonzero(places >= 0)
-    above, genes = [], []
-    for (block, scores), own in zip(fits.species.items(), places, strict=True):
-        own, codes = own[own >= 0], scores.codes[0]
-        above.append(places_among(codes, codes[own]))
-        genes.append(block.rows[own])
+    above = []
+    for scores, own in zip(fits.species.values(), places, strict=True):
+        codes = scores.codes[0]
+        above.append(places_among(codes, codes[own[own >= 0]]))
     ranks, percentiles = _standing(np.concatenate(above), known.sizes[blocks], sides[hits])
-    named = np.concatenate(genes) + known.starts[blocks]
     evidence = (
         Messages(Evidence, len(hits))
-        .texts("species", known.species, blocks)
-        .texts("gene_id", known.ids, named)
-        .texts("symbol", known.symbols, named)
+        .merge(known.names, places[blocks, hits] + known.starts[blocks])
         .numbers("rank", ranks)
         .numbers("percentile", percentiles)
     )
@@ -161,11 +168,10 @@ def _add_species_ranks(messages: Messages, fits: Fits, rows: Ints, sides: Ints) 
 
 def _add_kind_ranks(messages: Messages, search: Search, rows: Ints, sides: Ints) -> None:
     parts = []
-    for number, (name, validation) in enumerate(search.kinds.items()):
-        scores = (
-            validation.scores[:, 0].max(axis=0) if name in KNOWLEDGE else validation.scores[0, 0]
-        )
-        places = validation.node.places[rows]
+    kinds_alone = search.kinds
+    for number, (name, (node, by_side)) in enumerate(kinds_alone.items()):
+        scores = by_side[:, 0].max(axis=0) if name in KNOWLEDGE else by_side[0, 0]
+        places = node.places[rows]
         ranked = np.flatnonzero((places >= 0) & (scores[places] != 0) if len(scores) else [])
         along = np.where(name in KNOWLEDGE, 1, sides[ranked] * search.query.sides[0])
         standing = _standing(places_among(scores, scores[places[ranked]]), len(scores), along)
@@ -175,7 +181,7 @@ def _add_kind_ranks(messages: Messages, search: Search, rows: Ints, sides: Ints)
         order = np.argsort(-percentiles, kind="stable") if len(parts) > 1 else slice(None)
         ranked_by = (
             Messages(KindRank, len(hits))
-            .texts("kind", _texts(*search.kinds), kinds[order])
+            .texts("kind", _texts(*kinds_alone), kinds[order])
             .numbers("rank", ranks[order])
             .numbers("percentile", percentiles[order])
             .numbers("supports", percentiles[order] >= _SUPPORTING)
@@ -193,8 +199,7 @@ def _add_support(messages: Messages, search: Search, rows: Ints, sides: Ints) ->
     voters = (fits.rows if species is fits.source else known_as)[leaders[shares > 0]]
     support = (
         Messages(Support, len(voters))
-        .texts("gene_id", _column(species, "ids"), voters)
-        .texts("symbol", _column(species, "symbols"), voters)
+        .merge(_named(species, Support), voters)
         .numbers("share", shares[shares > 0])
     )
     messages.numbers("supporters", counts).messages("supported_by", support, np.nonzero(shares)[0])
