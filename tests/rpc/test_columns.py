@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genekin.rpc.columns import Messages, Texts
+from genekin.base.texts import Texts
+from genekin.rpc.columns import Messages
 from genekin.v1.ranking_pb2 import Hit, SearchResponse, Support
 
 FLOATS = st.floats(width=32, allow_nan=False)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -10,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from genekin.base.arrays import Ints
+from genekin.base.memo import cached_property
 from genekin.corpus.genes import GeneRecord
 from genekin.corpus.names import AMBIGUOUS, UNKNOWN, Names, plain_id
 from genekin.formats.gene_table import read_gene_table

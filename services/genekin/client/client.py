@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from inspect import signature
 from typing import TYPE_CHECKING, Any, Self
 
 from genekin.base.errors import Advice, InputError, choose
+from genekin.base.memo import cached_property
 from genekin.base.wording import examples
 from genekin.client.arguments import (
     Genes,

@@ -2,13 +2,13 @@
 
 from collections.abc import Sized
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
 
 from genekin.base import limits
 from genekin.base.errors import InputError
+from genekin.base.memo import cached_property
 from genekin.base.methods import ALL
 from genekin.coordinator import search
 from genekin.coordinator.analysis import best_orthologs, sign

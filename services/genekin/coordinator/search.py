@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from genekin.base.errors import InputError
 from genekin.base.wording import examples
 from genekin.coordinator import verdict
+from genekin.coordinator.analysis import unusable
 from genekin.coordinator.backends import Backends
 from genekin.coordinator.groups import name_groups
 from genekin.coordinator.notes import search_notes
@@ -61,7 +62,7 @@ def _rows(
     backends: Backends, species: str, names: Sequence[str], what: str, notes: list[str]
 ) -> GeneRows:
     resolved = backends.resolve_list(species, names)
-    unused = [gene.input for gene in resolved.query.unused if gene.reason != "duplicate"]
+    unused = unusable(resolved.query)
     if not resolved.genes.rows:
         raise InputError(
             f"No gene of the {what} is known in {species} ({examples(unused)}). "

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from genekin.base.arrays import Ints, places_of, union_of_rows
+from genekin.base.memo import kept_with_first
 from genekin.base.methods import EXPRESSION
 from genekin.corpus.corpus import Corpus, Species
-from genekin.merge.memo import kept_with_first
 
 
 @dataclass(frozen=True, eq=False)

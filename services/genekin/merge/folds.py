@@ -1,12 +1,12 @@
 """A query's genes, divided into folds. Nothing here depends on the order of the input."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.kernels import kernel
+from genekin.base.memo import cached_property
 from genekin.corpus.corpus import Species
 from genekin.merge.loci import find_loci
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from genekin.base.arrays import Ints
 from genekin.base.kernels import kernel
+from genekin.base.memo import kept_with_first
 from genekin.corpus.corpus import Species
-from genekin.merge.memo import kept_with_first
 
 # About how many loci a random query is found to have.
 _CHANCE = 0.05

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.kernels import kernel
+from genekin.base.memo import cached_property
 from genekin.base.methods import ALL, LEAST_GENES, NETWORKS, PAPERS
 from genekin.base.scores import FitScores
 from genekin.corpus.corpus import Corpus, Species

@@ -83,7 +83,7 @@ def _joint_order(ratios: Floats, lines: Ints, q: Floats, start: int, stop: int) 
     of lists can go through it together.
     """
     lists = len(lines)
-    r, counts = np.empty((lists, _ABREAST)), np.empty(_ABREAST, np.int64)
+    r, gaps, counts = np.ones((lists, _ABREAST)), np.ones(_ABREAST), np.empty(_ABREAST, np.int64)
     ways, terms = np.ones((lists + 1, _ABREAST)), np.ones((lists + 1, _ABREAST))
     factorials = np.ones(lists + 1)
     for k in range(lists):
@@ -91,16 +91,14 @@ def _joint_order(ratios: Floats, lines: Ints, q: Floats, start: int, stop: int) 
     for fit in range(len(ratios)):
         for first in range(start, stop, _ABREAST):
             genes = min(_ABREAST, stop - first)
-            most = _sort_ratios(ratios[fit], lines[:, first : first + genes], r, counts)
+            most = _sort_ratios(ratios[fit], lines, first, genes, r, counts)
             for k in range(most):
-                inverse = 1 / (k + 1)
-                for g in range(genes):
-                    ways[k + 1, g] = ways[k, g] * r[0, g] * inverse
+                _next_power(ways[k + 1], ways[k], r[0], k)
             for bound in range(1, most):
+                for g in range(genes):
+                    gaps[g] = r[bound, g] - r[bound - 1, g]
                 for k in range(most - bound):
-                    inverse = 1 / (k + 1)
-                    for g in range(genes):
-                        terms[k + 1, g] = terms[k, g] * (r[bound, g] - r[bound - 1, g]) * inverse
+                    _next_power(terms[k + 1], terms[k], gaps, k)
                 for k in range(most, bound, -1):
                     for before in range(bound, k):
                         into, volume, term = ways[k], ways[before], terms[k - before]
@@ -111,17 +109,28 @@ def _joint_order(ratios: Floats, lines: Ints, q: Floats, start: int, stop: int) 
 
 
 @kernel
-def _sort_ratios(ratios: Floats, lines: Ints, r: Floats, counts: Ints) -> int:
+def _next_power(into: Floats, term: Floats, x: Floats, k: int) -> None:
+    """From x ** k / k! to the next term of the exponential series."""
+    inverse = 1 / (k + 1)
+    for g in range(_ABREAST):
+        into[g] = term[g] * x[g] * inverse
+
+
+@kernel
+def _sort_ratios(
+    ratios: Floats, lines: Ints, first: int, genes: int, r: Floats, counts: Ints
+) -> int:
     """Each gene's ratios down a column of `r`, then 1s; and their number. Gives the largest."""
-    lists, genes = lines.shape
     counts[:] = 0
-    for last in range(lists):
+    for last in range(len(lines)):
+        own = lines[last, first:]
         for g in range(genes):
-            ratio = ratios[lines[last, g]]
-            r[last, g] = ratio if ratio > 0 else 1
-            counts[g] += ratio > 0
-        for slot in range(last, 0, -1):
-            low, high = r[slot - 1], r[slot]
+            r[last, g] = ratios[own[g]]
+        for g in range(genes):
+            counts[g] += r[last, g] > 0
+            r[last, g] += r[last, g] == 0
+        for slot in range(last):
+            low, high = r[slot], r[last]
             for g in range(genes):
                 low[g], high[g] = min(low[g], high[g]), max(low[g], high[g])
     most = 0

@@ -1,12 +1,12 @@
 """One query through the whole tree: each list's scores, and how well they recover the query."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.errors import Advice, InputError
+from genekin.base.memo import cached_property
 from genekin.base.methods import ALL, DATA, EXPRESSION, LEAST_GENES
 from genekin.base.wording import examples
 from genekin.corpus.tree import COMBINED

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, Self
 
@@ -13,6 +12,7 @@ import numpy as np
 from genekin.base.arrays import Floats, Ints, places_of
 from genekin.base.caller import check_caller
 from genekin.base.errors import UnavailableError
+from genekin.base.memo import cached_property, kept_with_first
 from genekin.base.methods import ALL, EXPRESSION, LEAST_GENES
 from genekin.base.scores import FitScores
 from genekin.corpus.corpus import Corpus, Species
@@ -20,7 +20,6 @@ from genekin.internal.merge_pb2 import Plan
 from genekin.internal.search_pb2 import ScoreRequest, Scores
 from genekin.merge.blocks import Block, Searched, searched_in
 from genekin.merge.folds import family_weights
-from genekin.merge.memo import kept_with_first
 from genekin.merge.methods import METHODS, Fits
 from genekin.merge.sheet import Columns, Sheet
 from genekin.rpc.fan_out import FanOut

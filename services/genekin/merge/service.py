@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from genekin.base.errors import GenekinError
+from genekin.base.kernels import shared_out
 from genekin.base.methods import DATA, LEAST_GENES
 from genekin.corpus.corpus import Corpus
 from genekin.corpus.tree import COMBINED
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 class MergeService:
     def __init__(
-        self, corpus: Corpus, workers: Mapping[str, SearchStub], fan_out: FanOut = map
+        self, corpus: Corpus, workers: Mapping[str, SearchStub], fan_out: FanOut = shared_out
     ) -> None:
         self.corpus = corpus
         self._workers, self._fan_out = workers, fan_out

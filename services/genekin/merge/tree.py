@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from genekin.base.arrays import Ints, Mask, places_of
+from genekin.base.memo import cached_property, kept_with_first
 from genekin.corpus.corpus import Species
 from genekin.corpus.tree import COMBINED, Clade
 from genekin.merge.blocks import Block
-from genekin.merge.memo import kept_with_first
 from genekin.merge.sheet import Columns
 
 

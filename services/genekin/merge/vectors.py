@@ -9,9 +9,9 @@ import numpy as np
 from genekin.base.arrays import Floats, Ints
 from genekin.base.factorisation import unit_rows
 from genekin.base.limits import NUMBER_BYTES, check_answer
+from genekin.base.memo import kept_with_first
 from genekin.corpus.assays import Factors
 from genekin.corpus.corpus import Corpus, Species
-from genekin.merge.memo import kept_with_first
 from genekin.v1.similarity_pb2 import EmbeddingResponse, SimilarityResponse
 
 Response = TypeVar("Response", EmbeddingResponse, SimilarityResponse)

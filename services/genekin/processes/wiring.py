@@ -1,10 +1,11 @@
 """Gives the coordinator's pipelines the servicers themselves, with no network in between."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from importlib import import_module
 from typing import Any
 
+from genekin.base.memo import cached_property
 from genekin.coordinator.backends import Backends
 from genekin.corpus.corpus import Corpus
 

@@ -18,7 +18,7 @@ _LARGEST_WEIGHT = 32767
 # Fits scored in one pass over a gene's codes: a search's list and its five folds.
 _FITS_AT_ONCE = 6
 # Fewer products than this take less time than waking a thread.
-_GRAIN = 15_000_000
+_GRAIN = 50_000_000
 # Genes whose products are scaled together.
 _CHUNK = 256
 # In bytes. The processor does not read ahead across pages by itself.

@@ -1,10 +1,10 @@
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints, places_of
 from genekin.base.errors import CorpusError
+from genekin.base.memo import cached_property
 from genekin.base.methods import EXPRESSION
 from genekin.base.scores import FitScores
 from genekin.corpus.assays import Assay, Factors

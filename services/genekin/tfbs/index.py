@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
 from genekin.base.errors import MissingDataError
+from genekin.base.memo import cached_property
 from genekin.corpus.corpus import Species
 from genekin.formats.bed import Region
 from genekin.formats.motifs import Motif

@@ -5,11 +5,12 @@ its threading layers abort either after a fork or when called from several threa
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache, partial
 from itertools import pairwise
+from operator import length_hint
 from typing import ParamSpec, TypeVar, cast
 
 import numba
@@ -19,6 +20,7 @@ from genekin.base.caller import check_caller
 from genekin.base.folders import spare_folder
 
 P = ParamSpec("P")
+T = TypeVar("T")
 R = TypeVar("R")
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise every search
@@ -71,3 +73,16 @@ def in_parallel(work: Callable[[int, int], object], count: int, *, grain: int = 
             work(*span)
         else:
             future.result()
+
+
+def shared_out(call: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`map` for work that is mostly kernels: each thread takes the next item when it is free."""
+    waiting, results = iter(list(enumerate(items))), {}
+
+    def work(*_: int) -> None:
+        for number, item in waiting:
+            check_caller()
+            results[number] = call(item)
+
+    in_parallel(work, length_hint(waiting))
+    return [results[number] for number in range(len(results))]

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints, union_of_rows
+from genekin.base.memo import cached_property
 from genekin.corpus.folder import Folder
 from genekin.corpus.studies import Study
 

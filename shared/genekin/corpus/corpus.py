@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from genekin.base.arrays import Ints, Mask, SparseRows
 from genekin.base.errors import CorpusError, choose
+from genekin.base.memo import cached_property
 from genekin.base.methods import DATA, EXPRESSION, KNOWLEDGE, NETWORKS, PAPERS
 from genekin.corpus.assays import Assay, Factors
 from genekin.corpus.folder import Folder

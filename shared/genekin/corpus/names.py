@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from genekin.base.arrays import Ints
+from genekin.base.memo import cached_property
 from genekin.corpus.folder import Folder
 from genekin.corpus.genes import GeneRecord
 

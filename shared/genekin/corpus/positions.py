@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from genekin.base.arrays import Ints
+from genekin.base.memo import cached_property
 from genekin.corpus.folder import Folder
 
 # From one gene's start to the next, a bacterium has about 900 bases and yeast about 1,800.

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
+
+from genekin.base.memo import cached_property
 
 # The list of every gene on all the evidence. It stands above the root, so no clade has this name.
 COMBINED = "combined"

@@ -4,46 +4,21 @@ Python takes a microsecond to set a field, and a genome of hits has a million. S
 the wire format a field at a time, and protobuf parses it in one call.
 """
 
-from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
-from numba import types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from genekin.base.arrays import Ints
 from genekin.base.kernels import kernel
-from genekin.base.lanes import operation
+from genekin.base.texts import Texts, copy_bytes
 
 _VARINT, _DELIMITED, _FIXED32 = 0, 2, 5
 # No field has this tag. It stands for fields that are encoded already.
 _ENCODED = _DELIMITED
-
-
-class Texts(NamedTuple):
-    """Byte strings end to end. String i runs from `bounds[i]` to one before `bounds[i + 1]`."""
-
-    content: Ints
-    bounds: Ints
-
-    @classmethod
-    def of(cls, strings: Sequence[str]) -> "Texts":
-        # No character of UTF-8 has the byte FF.
-        joined = "\udcff".join([*strings, ""]).encode(errors="surrogateescape")
-        content = np.frombuffer(bytearray(joined), np.uint8)
-        return cls(content, np.append(0, np.flatnonzero(content == 0xFF) + 1))
-
-    @classmethod
-    def joined(cls, parts: Sequence["Texts"]) -> "Texts":
-        starts = np.cumsum([0, *(len(part.content) for part in parts)])
-        bounds = [part.bounds[:-1] + start for part, start in zip(parts, starts, strict=False)]
-        return cls(
-            np.concatenate([p.content for p in parts]), np.concatenate([*bounds, starts[-1:]])
-        )
 
 
 _NO_TEXTS = Texts.of([])
@@ -117,38 +92,29 @@ def _write(
     out: Ints, cursors: Ints, tag: int, owners: Ints, values: Ints, content: Ints, bounds: Ints
 ) -> None:
     """Write each value at its owner's cursor, and move that on. With no `out`, only move it."""
-    wire_type, writing = tag & 7, len(out) > 0
+    wire_type, (label, label_size) = tag & 7, _varint(tag)
     for i in range(len(owners)):
         owner, value, start, size = np.uint64(owners[i]), values[i], 0, 0
         if wire_type == _DELIMITED:
             start = bounds[np.uint64(value)]
             value = size = bounds[np.uint64(value + 1)] - 1 - start
+        number, number_size = (value, 4) if wire_type == _FIXED32 else _varint(value)
+        head, head_size = label | number << 8 * label_size, label_size + number_size
         at = cursors[owner]
-        if tag != _ENCODED:
-            at = _write_varint(out, at, tag)
-            if wire_type != _FIXED32:
-                at = _write_varint(out, at, value)
-            else:
-                for k in range(4 * writing):
-                    out[np.uint64(at + k)] = value >> 8 * k & 255
-                at += 4
-        if writing and size:
-            _copy(out, at, content, start, size)
-        cursors[owner] = at + size
+        body = at if tag == _ENCODED else at + head_size
+        cursors[owner] = body + size
+        if len(out):
+            for k in range(body - at):
+                out[np.uint64(at + k)] = head >> 8 * k & 255
+            if size:
+                copy_bytes(out, body, content, start, size)
 
 
 @kernel
-def _write_varint(out: Ints, at: int, number: int) -> int:
-    while number > 127:
-        if len(out):
-            out[np.uint64(at)] = number & 127 | 128
-        at, number = at + 1, number >> 7
-    if len(out):
-        out[np.uint64(at)] = number
-    return at + 1
-
-
-@operation(types.void)
-def _copy(builder: Any, target: Any, at: Any, source: Any, start: Any, size: Any) -> None:
-    """The C library copies a short string several times as fast as a loop."""
-    cgutils.raw_memcpy(builder, builder.gep(target, [at]), builder.gep(source, [start]), size, 1)
+def _varint(number: int) -> tuple[int, int]:
+    """Its bytes, lowest first, and how many they are."""
+    size = 1 + (number >= 2**7) + (number >= 2**14) + (number >= 2**21) + (number >= 2**28)
+    spread = 0
+    for k in range(5):
+        spread |= (number >> 7 * k & 127) << 8 * k
+    return spread | 0x80808080 & (1 << 8 * (size - 1)) - 1, size

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -12,6 +11,7 @@ from genekin.annotation.go.ontology import Terms
 from genekin.base.arrays import Ints, Mask, SparseRows
 from genekin.base.errors import MissingDataError
 from genekin.base.kernels import kernel
+from genekin.base.memo import cached_property
 from genekin.corpus.corpus import Corpus, Species
 
 

@@ -1,11 +1,11 @@
 """The ontology as a corpus keeps it: its terms, and the links between them."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple, Self
 
 from genekin.base.arrays import Ints, SparseRows
 from genekin.base.errors import choose
+from genekin.base.memo import cached_property
 from genekin.corpus.corpus import Corpus
 from genekin.corpus.folder import Folder
 

@@ -1,7 +1,6 @@
 """What prediction learns from: one namespace's terms of middling size, and their genes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +10,7 @@ from genekin.annotation.matrices import Matrix
 from genekin.annotation.prediction.heldout import path_lengths
 from genekin.annotation.prediction.neighbours import labelled
 from genekin.base.arrays import Floats, Ints, Mask
+from genekin.base.memo import cached_property
 
 # Smaller terms cannot be learned, and larger ones say little.
 SMALLEST_TERM, LARGEST_TERM = 5, 300

@@ -7,7 +7,7 @@ whole genome costs no more to return than one of ten genes.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -15,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Any, ClassVar, TypeVar
 from google.protobuf.message import Message
 
 from genekin.base.errors import choose
+from genekin.base.memo import cached_property
 from genekin.client import frames
 from genekin.client.files import format_of, replacing
 from genekin.client.layout import Block, Text, as_html

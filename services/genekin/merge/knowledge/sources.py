@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
+from genekin.base.memo import kept_with_first
 from genekin.base.methods import PAPERS
 from genekin.corpus.corpus import Corpus, Species
 from genekin.merge import votes
-from genekin.merge.memo import kept_with_first
 
 # What is known of an ortholog, beside what is known of the gene itself.
 _THROUGH_ORTHOLOGS = 0.5

@@ -6,12 +6,12 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.errors import InputError, MissingDataError, choose
+from genekin.base.memo import kept_with_first
 from genekin.base.ranks import largest
 from genekin.corpus.corpus import Corpus, Species
 from genekin.corpus.genes import canonical_type
 from genekin.internal.merge_pb2 import Listing
 from genekin.merge.listing.tissues import expressed_in
-from genekin.merge.memo import kept_with_first
 from genekin.merge.tree import NodeList
 
 _PLACE = r"(\d[\d,_]*(?:\.\d+)?)\s*([km]?)b?p?"

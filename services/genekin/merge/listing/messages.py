@@ -7,8 +7,10 @@ import numpy as np
 from google.protobuf.message import Message
 
 from genekin.base.arrays import Floats, Ints, places_of
+from genekin.base.memo import kept_with_first
 from genekin.base.methods import KNOWLEDGE
 from genekin.base.ranks import places_among
+from genekin.base.texts import Texts
 from genekin.corpus.corpus import Corpus, Species
 from genekin.merge import votes
 from genekin.merge.blocks import Block
@@ -18,10 +20,9 @@ from genekin.merge.knowledge.ties import find_ties
 from genekin.merge.listing.hits import Hits
 from genekin.merge.listing.tissues import peak_titles
 from genekin.merge.loci import near_pairs
-from genekin.merge.memo import kept_with_first
 from genekin.merge.methods import Fits
 from genekin.merge.query import Search
-from genekin.rpc.columns import Messages, Texts
+from genekin.rpc.columns import Messages
 from genekin.v1.ranking_pb2 import Evidence, Hit, KindRank, Support, Tie
 
 _SUPPORTERS_LISTED = 8

@@ -7,11 +7,11 @@ import numpy as np
 
 from genekin.base.arrays import Floats, Ints, Mask
 from genekin.base.errors import InputError
+from genekin.base.memo import kept_with_first
 from genekin.base.wording import examples
 from genekin.corpus.corpus import Corpus, Species
 from genekin.corpus.peaks import Peaks
 from genekin.corpus.studies import Study
-from genekin.merge.memo import kept_with_first
 
 # One transcript, or one read, in a million: log2(1 + 1).
 _DETECTED = 1

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from genekin.base import limits
 from genekin.base.arrays import Floats, Mask
 from genekin.base.errors import InputError, choose
+from genekin.base.memo import cached_property
 from genekin.formats.gene_list.vocabulary import Vocabulary
 from genekin.formats.hidden_rows import IsShown
 from genekin.formats.layout import Row, column_key, find_start, is_number, padded, with_row_names

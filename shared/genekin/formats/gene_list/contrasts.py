@@ -9,11 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
+from genekin.base.memo import cached_property
 from genekin.formats.gene_list.columns import SIGNS, Column, Texts
 from genekin.formats.layout import column_key, title_words
 

@@ -1,10 +1,27 @@
-"""Results that are worked out once for a corpus or a species."""
+"""Results that are worked out once, and kept with the object that they are about."""
 
+import functools
 from collections.abc import Callable
 from functools import lru_cache, partial, wraps
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        """Takes no lock, and where threads race, all get the first result.
+
+        That of Python 3.11 has one lock for all instances: a thread that waits for a part of the
+        corpus to be built would stall every other, the builder included.
+        """
+
+        def __get__(self, owner, _=None):
+            if owner is None:
+                return self
+            return owner.__dict__.setdefault(self.attrname, self.func(owner))
 
 
 def kept_with_first(most: int) -> Callable[[Function], Function]:
