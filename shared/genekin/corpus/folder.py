@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,13 +51,21 @@ class Folder:
         """Whether the file is there. Ask this and not the disk: a part may be built on demand."""
         return self._stores(filename) or self._stores(filename + GZIP)
 
-    def array(self, name: str, *, keep: bool = True) -> NDArray[Any]:
-        """Read-only, and mapped unless gzipped. Without `keep`, its pages leave with the array."""
-        array: NDArray[Any] = self._read(f"{name}.npy", _read_array, keep)
+    def array(self, name: str) -> NDArray[Any]:
+        """Read-only, and mapped unless gzipped."""
+        array: NDArray[Any] = self._read(f"{name}.npy", _read_array)
         return array
 
+    def passing_array(self, name: str) -> NDArray[Any]:
+        """Mapped anew, so that its pages and its open file go with it: studies may be thousands."""
+        mapped = self._read(f"{name}.npy", _mapper)
+        try:
+            return np.asarray(mapped())
+        except (OSError, ValueError) as error:
+            raise self._unreadable(f"{name}.npy") from error
+
     def json(self, name: str) -> Any:
-        return self._read(f"{name}.json", lambda path: json.loads(read_plain(path)), keep=True)
+        return self._read(f"{name}.json", lambda path: json.loads(read_plain(path)))
 
     def sparse(self, name: str) -> SparseRows:
         return SparseRows(*(self.array(f"{name}.{part}") for part in SparseRows._fields))
@@ -100,20 +109,21 @@ class Folder:
             return contents.has(self.prefix + filename)
         return (self.path / filename).exists()
 
-    def _read(self, filename: str, read: Callable[[Path], Any], keep: bool) -> Any:
+    def _read(self, filename: str, read: Callable[[Path], Any]) -> Any:
         if filename in self._opened:
             return self._opened[filename]
         stored = filename + GZIP if self._stores(filename + GZIP) else filename
         try:
             if contents := self._vouching(stored):
                 contents.check(self.prefix + stored)
-            value = read(self.path / stored)
+            self._opened[filename] = read(self.path / stored)
         except (OSError, ValueError, EOFError) as error:
-            where = f"{self.path.name}/{filename}"
-            raise CorpusError(f"The corpus is damaged: cannot read {where}. {REBUILD}") from error
-        if keep:
-            self._opened[filename] = value
-        return value
+            raise self._unreadable(filename) from error
+        return self._opened[filename]
+
+    def _unreadable(self, filename: str) -> CorpusError:
+        where = f"{self.path.name}/{filename}"
+        return CorpusError(f"The corpus is damaged: cannot read {where}. {REBUILD}")
 
 
 def read_plain(path: Path) -> bytes:
@@ -130,3 +140,9 @@ def _read_array(path: Path) -> NDArray[Any]:
         return array
     # A plain array is quicker to index than a memmap, and np.load is quicker given a str.
     return np.asarray(np.load(str(path), mmap_mode="r"))
+
+
+def _mapper(path: Path) -> Callable[[], NDArray[Any]]:
+    """Reading a header takes five times as long as mapping the file, so it is done once."""
+    first = np.load(str(path), mmap_mode="r")
+    return partial(np.memmap, str(path), first.dtype, "r", first.offset, first.shape)

@@ -85,19 +85,19 @@ class Study:
     @property
     def rows(self) -> Ints:
         """The rows of the genes that the study measures, ascending."""
-        return self.folder.array("rows", keep=False)
+        return self.folder.passing_array("rows")
 
     @property
     def codes(self) -> Ints:
-        return self.folder.array("codes", keep=False)
+        return self.folder.passing_array("codes")
 
     @property
     def medians(self) -> Floats:
-        return self.folder.array("medians", keep=False)
+        return self.folder.passing_array("medians")
 
     @property
     def steps(self) -> Floats:
-        return self.folder.array("steps", keep=False)
+        return self.folder.passing_array("steps")
 
     @property
     def samples(self) -> list[str]:

@@ -81,8 +81,8 @@ class Reading:
 def fingerprint(gene_ids: list[str], folder: Folder) -> str:
     digest = hashlib.sha256(json.dumps(gene_ids).encode())
     # A sum over samples ignores their order.
-    digest.update(abs(folder.array("codes", keep=False)).sum(axis=1, dtype="int64").tobytes())
-    digest.update(folder.array("medians", keep=False).tobytes())
+    digest.update(abs(folder.passing_array("codes")).sum(axis=1, dtype="int64").tobytes())
+    digest.update(folder.passing_array("medians").tobytes())
     return digest.hexdigest()
 
 
