@@ -24,7 +24,7 @@ WORKDIR /var/lib/genekin
 
 # Builds all of the bundled example and compiles a search, so that a container does not have to.
 RUN python -c "from genekin.bundled.locate import bundled_corpus; bundled_corpus().complete()" \
-    && genekin search PSMA1 PSMA2 PSMB1 --top 3
+    && genekin search PSMA1 PSMA2 PSMB1 --top 3 --format json
 
 # HTTP, gRPC, and metrics with probes.
 EXPOSE 8000 50051 9100

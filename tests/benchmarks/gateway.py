@@ -14,7 +14,7 @@ from google.protobuf.json_format import MessageToJson
 
 from genekin.client import connect
 from genekin.formats.gmt import read_gmt
-from genekin.formats.proto_json import to_json
+from genekin.formats.json_printer import to_json
 from genekin.gateway.app import create_app
 from tests.benchmarks.timing import median_ms
 

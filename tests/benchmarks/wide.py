@@ -13,17 +13,18 @@ import re
 import subprocess
 import time
 from contextlib import ExitStack, suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import psutil
+from google.protobuf.json_format import MessageToDict
 
 import genekin
 from deploy.stack.process import scratch_folder
 from deploy.stack.stack import GENEKIN
+from genekin.base.memo import cached_property
 from genekin.bundled.locate import locate_corpus
-from genekin.formats.proto_json import to_json
 from genekin.gateway.routes import ROUTES
 from tests.benchmarks.timing import timed
 from tests.benchmarks.wide_cases import PARTS, Inputs
@@ -42,7 +43,7 @@ class Recorder:
 
     def __getattr__(self, method):
         def call(request):
-            self.calls.append((method, json.loads(to_json(request))))
+            self.calls.append((method, MessageToDict(request)))
             return getattr(self._coordinator, method)(request)
 
         return call
@@ -84,7 +85,9 @@ class Interfaces:
         with Http(self.server.port) as http:
             for method, body in recorder.calls:
                 route = routes[method]
-                ms, answer = timed(http.send, route.verb, route.path, body or None)
+                ms, answer = timed(
+                    http.send, route.verb, route.path, body if route.has_body else None
+                )
                 if answer.status != 200:
                     raise genekin.GenekinError(json.loads(answer.content)["detail"])
                 total += ms
@@ -108,7 +111,8 @@ class Interfaces:
                 self.megabytes = max(self.megabytes, (memory.rss - memory.shared) / 2**20)
                 time.sleep(0.02)
         if process.returncode:
-            raise genekin.GenekinError(log.read_text()[-300:])
+            kind = genekin.InputError if process.returncode == 2 else genekin.GenekinError
+            raise kind(log.read_text()[-300:])
         return 1e3 * (time.perf_counter() - start)
 
 

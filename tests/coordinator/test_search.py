@@ -10,7 +10,7 @@ import pytest
 from genekin.base.errors import InputError, LimitError, UnavailableError
 from genekin.client import Client, connect, to_frame
 from genekin.coordinator.service import CoordinatorService
-from genekin.formats.proto_json import to_json
+from genekin.formats.json_printer import to_json
 from genekin.merge.service import MergeService
 from tests import synthetic
 from tests.synthetic import module

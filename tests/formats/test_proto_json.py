@@ -7,13 +7,14 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from genekin.base.errors import InputError
-from genekin.formats.proto_json import from_json, map_value, to_json
+from genekin.formats.json_printer import to_json
+from genekin.formats.proto_json import from_json, map_value
 from genekin.v1 import coordinator_pb2
 from genekin.v1.gene_list_pb2 import GeneListRequest
-from genekin.v1.ranking_pb2 import BatchRequest, Hit, SearchRequest
+from genekin.v1.ranking_pb2 import BatchRequest, Hit, SearchRequest, SearchResponse
 
 METHODS = list(coordinator_pb2.DESCRIPTOR.services_by_name["Coordinator"].methods)
-TEXTS = ["", "PSMA1", 'a "b" \\ \n\x00', "<b>é漢😀</b>"]
+TEXTS = ["", "PSMA1", 'a "b" \\ \n\x00', "<b>é漢😀</b>", ":", "]}[{,", "\x1f\x7f" * 99]
 FINITE = [0.0, 0.1, -1 / 3, 1e-30, 12345678.0, 99.95]
 
 
@@ -23,6 +24,7 @@ def random_fields(descriptor, rng, numbers):
             return random_fields(field.message_type, rng, numbers)
         choices = {
             Field.TYPE_STRING: TEXTS,
+            Field.TYPE_INT32: [0, 7, 300, -1, -(2**31), 2**31 - 1],
             Field.TYPE_BOOL: [True, False],
             Field.TYPE_BYTES: [b"", b"\xff\x00a"],
             Field.TYPE_FLOAT: numbers,
@@ -56,12 +58,20 @@ def test_responses_print_as_protobuf_prints_them(method):
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 def test_requests_are_read_back_from_either_spelling(method):
     for message in random_messages(method.input_type, FINITE):
-        assert from_json(to_json(message), type(message)) == message
-        assert from_json(json_format.MessageToJson(message).encode(), type(message)) == message
+        for own_names in (True, False):
+            text = json_format.MessageToJson(message, preserving_proto_field_name=own_names)
+            assert from_json(text.encode(), type(message)) == message
 
 
 def test_fields_print_in_the_order_of_the_proto():
-    assert list(json.loads(to_json(Hit(), indent=True)))[:3] == ["rank", "gene_id", "symbol"]
+    assert list(json.loads(to_json(Hit())))[:3] == ["rank", "gene_id", "symbol"]
+
+
+def test_a_field_of_a_newer_release_is_left_out():
+    hit = Hit.FromString(Hit(rank=3).SerializeToString() + b"\xf8\x07\x01")
+    printed = json.loads(to_json(SearchResponse(hits=[hit, Hit(rank=4)], node="x")))
+    assert [hit["rank"] for hit in printed["hits"]] == [3, 4]
+    assert printed["node"] == "x"
 
 
 def test_null_is_unset_and_a_whole_float_is_an_integer():

@@ -71,7 +71,7 @@ def _reported(results: Iterable[SetRanking]) -> Iterator[SetRanking]:
 
 def _write_json(output: Output, first: BatchResult, results: Iterable[SetRanking]) -> None:
     """One BatchResponse, written a set at a time so that memory does not grow with the batch."""
-    from genekin.formats.proto_json import to_json
+    from genekin.formats.json_printer import to_json
 
     fields = {field.name: value for field, value in first.message.ListFields()}
     heading = type(first.message)(**fields | {"results": ()})

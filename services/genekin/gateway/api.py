@@ -16,7 +16,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from genekin.base.caller import check_caller
 from genekin.base.errors import InputError, choose
 from genekin.base.limits import REQUEST_BYTES
-from genekin.formats.proto_json import from_json, to_json
+from genekin.formats.json_printer import to_json
+from genekin.formats.proto_json import from_json
 from genekin.gateway.downloads import download
 from genekin.gateway.relay import Relay
 from genekin.gateway.routes import FORMATS, Route

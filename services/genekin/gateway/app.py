@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Flask
 
+from genekin.formats.json_printer import to_json
 from genekin.gateway import guards
 from genekin.gateway.api import Api
 from genekin.gateway.monitoring import monitor
@@ -15,6 +16,7 @@ from genekin.gateway.relay import Relay
 from genekin.gateway.routes import ROUTES
 from genekin.rpc.admission import Admission
 from genekin.rpc.channels import DEADLINE_SECONDS
+from genekin.v1.common_pb2 import Problem
 
 
 def create_app(
@@ -44,6 +46,8 @@ def create_app(
         app.before_request(guards.require_local_caller)
 
     app.register_blueprint(page)
+    # Loads the printer's kernels, which the first caller should not wait for.
+    to_json(Problem())
     api = Api(coordinator, admission or Admission(), relay)
     for route in ROUTES:
         rule = route.path.replace("{", "<").replace("}", ">")

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from genekin.formats.cytoscape import write_cytoscape
-from genekin.formats.proto_json import to_json
+from genekin.formats.json_printer import to_json
 from genekin.formats.results import table_of
 from genekin.formats.table_files import MEDIA_TYPES, write_table
 from genekin.gateway.packing import packed_page

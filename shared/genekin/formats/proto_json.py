@@ -1,17 +1,9 @@
-"""Protobuf messages as JSON: the protos' own field names, with default values printed.
-
-protobuf's `json_format` inspects every value in Python, which takes longer than the search
-whose result it prints. Here each message type is inspected once.
-"""
+"""Requests in JSON, with an error that names the field at fault."""
 
 import base64
-import math
 from collections.abc import Callable
-from functools import cache, partial
-from keyword import iskeyword
 from typing import Any, TypeVar
 
-import numpy as np
 import orjson
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
@@ -22,14 +14,7 @@ from genekin.base.errors import InputError
 M = TypeVar("M", bound=Message)
 
 
-def to_json(message: Message, *, indent: bool = False) -> bytes:
-    """The message as UTF-8 JSON. Unset `optional` fields and submessages are left out."""
-    options = orjson.OPT_SERIALIZE_NUMPY | (orjson.OPT_INDENT_2 if indent else 0)
-    return orjson.dumps(_encoder(message.DESCRIPTOR, indent)(message), option=options)
-
-
 def from_json(text: bytes, kind: type[M]) -> M:
-    """The request that `text` holds, or an error that names the field at fault."""
     try:
         body = orjson.loads(text)
     except orjson.JSONDecodeError as error:
@@ -43,93 +28,6 @@ def map_value(field: Field) -> Field | None:
     entry = field.message_type
     return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
 
-
-# Writing
-
-
-def _not_finite(value: float) -> str:
-    return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
-
-
-def _floats(values: Any) -> Any:
-    """A row of a matrix prints from one array, with no object for each number."""
-    array = np.array(values, np.float32)
-    if np.isfinite(array).all():
-        return array
-    return [x if math.isfinite(x) else _not_finite(x) for x in array]
-
-
-def _as_text(fields: dict[str, Any]) -> orjson.Fragment:
-    """Printing each hit at once keeps a long list from standing whole as Python objects."""
-    # The bytes keep all the room that orjson set aside for them, and a string does not.
-    return orjson.Fragment(orjson.dumps(fields, option=orjson.OPT_SERIALIZE_NUMPY).decode())
-
-
-def _holds_lists(descriptor: Descriptor) -> bool:
-    return any(field.is_repeated for field in descriptor.fields)
-
-
-# How a value is made printable, as source code; other types print as they are.
-_SCALARS = {
-    # As a float32, 0.1 prints as 0.1 and not as 0.10000000149.
-    Field.TYPE_FLOAT: "float32(x) if isfinite(x := {}) else not_finite(x)",
-    Field.TYPE_DOUBLE: "x if isfinite(x := {}) else not_finite(x)",
-    Field.TYPE_INT64: "str({})",
-    Field.TYPE_UINT64: "str({})",
-    Field.TYPE_BYTES: "b64encode({}).decode()",
-}
-_HELPERS = {
-    "as_text": _as_text,
-    "floats": _floats,
-    "float32": np.float32,
-    "isfinite": math.isfinite,
-    "not_finite": _not_finite,
-    "b64encode": base64.b64encode,
-}
-
-
-@cache
-def _encoder(descriptor: Descriptor, indent: bool) -> Callable[[Message], dict[str, Any]]:
-    """A function from such a message to a dict, compiled so that no loop runs over its fields."""
-    scope: dict[str, Any] = dict(_HELPERS)
-    entries, removals = [], []
-    for field in descriptor.fields:
-        name = field.name
-        value = f"getattr(m, {name!r})" if iskeyword(name) else f"m.{name}"
-        member = map_value(field) or field
-        printable = _SCALARS.get(member.type, "{}")
-        if member.message_type is not None:
-            scope[f"encode_{name}"] = partial(_first_use, scope, f"encode_{name}", indent)
-            printable = f"encode_{name}({{}})"
-            if field.is_repeated and not indent and _holds_lists(member.message_type):
-                printable = f"as_text({printable})"
-        if member is not field:
-            code = f"{{str(k): {printable.format('v')} for k, v in sorted({value}.items())}}"
-        elif not field.is_repeated:
-            code = printable.format(value)
-        elif field.type == Field.TYPE_FLOAT:
-            code = f"floats({value})"
-        elif printable == "{}":
-            code = f"{value}[:]"
-        else:
-            # Iterating a field ends in an exception, which costs more than a slice.
-            code = f"[{printable.format('v')} for v in {value}[:]]"
-        entries.append(f"{name!r}: {code}")
-        if field.has_presence:
-            removals.append(f"if not m.HasField({name!r}): del fields[{name!r}]")
-    body = [f"fields = {{{', '.join(entries)}}}", *removals, "return fields"]
-    exec("\n    ".join(["def encode(m):", *body]), scope)
-    encode: Callable[[Message], dict[str, Any]] = scope["encode"]
-    return encode
-
-
-def _first_use(scope: dict[str, Any], name: str, indent: bool, message: Any) -> Any:
-    """Encoders find each other only when called, since a message may hold one of its own kind."""
-    scope[name] = _encoder(message.DESCRIPTOR, indent)
-    return scope[name](message)
-
-
-# Reading
 
 _SCALAR_CHECKS: dict[int, tuple[str, Callable[[Any], bool]]] = {
     Field.TYPE_STRING: ("text in quotes", lambda x: type(x) is str),

@@ -43,7 +43,7 @@ def write_response(
 ) -> None:
     """Write the whole response as JSON, or its `table` in any other of FILE_FORMATS."""
     if kind == "json":
-        from genekin.formats.proto_json import to_json
+        from genekin.formats.json_printer import to_json
 
         stream.writelines([to_json(response), b"\n"])
     elif kind == "html":

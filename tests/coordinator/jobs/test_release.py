@@ -13,7 +13,7 @@ from genekin.coordinator.jobs.database import Database
 from genekin.coordinator.jobs.parts import execute
 from genekin.coordinator.jobs.runner import Runner
 from genekin.coordinator.jobs.service import JobService
-from genekin.formats.proto_json import to_json
+from genekin.formats.json_printer import to_json
 from genekin.processes.jobs import job_store
 from genekin.processes.wiring import local_backends
 from genekin.rpc.settings import Settings
