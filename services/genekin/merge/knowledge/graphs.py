@@ -1,11 +1,14 @@
 """Turns what is known of a species' genes into a graph that they can vote in."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from genekin.base.arrays import Floats, SparseRows
+from genekin.base.arrays import Floats, Ints, SparseRows
+from genekin.base.kernels import shared_out
+from genekin.base.ranks import largest
 from genekin.corpus.knowledge import Citations, Interactions
 
 Matrix = sparse.csr_array[Any]
@@ -20,7 +23,7 @@ _FAME, _UNREAD = 0.6, 10
 _SECOND_STEP = 3
 # Only a gene's closest partners pass a vote on, so that hubs cannot make the work quadratic.
 _PASSED_ON = 100
-_BLOCK = 2048
+_BLOCK = 512
 
 
 def paper_graph(citations: Citations, genes: int) -> SparseRows:
@@ -53,15 +56,18 @@ def _scales(totals: Floats, power: float) -> Matrix:
 
 def _strongest(left: Matrix, right: Matrix, most: int) -> SparseRows:
     """The largest entries in each row of a product, largest first, without its diagonal."""
-    columns, values = [], []
-    for first in range(0, left.shape[0], _BLOCK):
-        product = left[first : first + _BLOCK] @ right
-        block = SparseRows.of(product)
-        for row in range(product.shape[0]):
+
+    def strongest_from(first: int) -> list[tuple[Ints, Floats]]:
+        block, rows = SparseRows.of(left[first : first + _BLOCK] @ right), []
+        for row in range(len(block.indptr) - 1):
             others = block.columns(row) != first + row
             weights = block.values(row)[others]
-            kept = np.argsort(-weights, kind="stable")[:most]
-            columns.append(block.columns(row)[others][kept])
-            values.append(weights[kept])
+            kept = largest(weights, most)
+            kept = kept[np.argsort(-weights[kept], kind="stable")[:most]]
+            rows.append((block.columns(row)[others][kept], weights[kept]))
+        return rows
+
+    blocks = shared_out(strongest_from, range(0, left.shape[0], _BLOCK))
+    columns, values = zip(*chain.from_iterable(blocks), strict=True)
     starts = np.cumsum([0, *map(len, columns)])
     return SparseRows(starts, np.concatenate(columns), np.concatenate(values))
