@@ -13,8 +13,8 @@ from genekin.merge.order_statistics import (
 
 
 def q(ratios):
-    lines = np.arange(len(ratios), dtype=np.uint32)[:, None]
-    return 10 ** -merge_ratios(np.array([ratios], np.float32), lines).item()
+    lines = np.uint32([[line * (ratio > 0)] for line, ratio in enumerate(ratios, 1)])
+    return 10 ** -merge_ratios(np.float32([[0, *ratios]]), lines).item()
 
 
 def published_q(ratios):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from genekin.base.arrays import Ints, Mask
+from genekin.base.caller import check_caller
 from genekin.base.errors import InputError
-from genekin.base.kernels import shared_out
 from genekin.base.methods import SIGNIFICANT, THIN_SHARE
 from genekin.internal.merge_pb2 import Listing, Ranked
 from genekin.merge import figures, split
@@ -49,31 +49,23 @@ def search_groups(search: Search, groups: list[Ints], listing: Listing, ranked: 
     response.outliers.extend(
         ids[row] for row in np.delete(query.rows, np.concatenate([query.rows[:0], *groups]))
     )
-    for genes in groups:
-        rows = query.rows[genes].tolist()
-        ranked.groups.add(rows=rows)
-        group = response.groups.add(genes=[ids[row] for row in rows])
+    tested = []
+    for number, genes in enumerate(groups, 1):
+        check_caller()
+        members = QueryGenes.of(query.source, query.rows[genes], tested=query.tested[genes])
+        ranked.groups.add(rows=members.rows.tolist())
+        group = response.groups.add(genes=[ids[row] for row in members.rows.tolist()])
         if query.sides != (1,):
             group.side = "up" if query.signs[genes[0]] > 0 else "down"
-
-    def search_one(number: int) -> _Tested | InputError | None:
-        genes, group = groups[number], response.groups[number]
-        members = QueryGenes.of(query.source, query.rows[genes], tested=query.tested[genes])
         try:
             alone = Search.of(search.scorer, members, search.ranking)
             validation = figures.describe_list(alone, listing, group, query.rows)
+            if validation.testable:
+                unselected = validation.p_value_as_best(len(genes) / len(query.rows)) * len(groups)
+                tested.append(_Tested(group, genes, unselected))
         except InputError as error:
-            return error
-        if not validation.testable:
-            return None
-        unselected = validation.p_value_as_best(len(genes) / len(query.rows)) * len(groups)
-        return _Tested(group, genes, unselected)
-
-    outcomes = shared_out(search_one, range(len(groups)))
-    for number, outcome in enumerate(outcomes, 1):
-        if isinstance(outcome, InputError):
-            response.notes.append(f"Group {number} has no list. {outcome.cause}")
-    _protect(search, [one for one in outcomes if isinstance(one, _Tested)], listing, response)
+            response.notes.append(f"Group {number} has no list. {error.cause}")
+    _protect(search, tested, listing, response)
 
 
 def _protect(

@@ -174,7 +174,7 @@ class OrderFits(Fits):
 
     def _ratios(self, side: int) -> Floats:
         """Fits by the lines of a sheet."""
-        ratios = np.zeros((len(self.weights), line_count(self.species)), np.float32)
+        ratios = np.empty((len(self.weights), line_count(self.species)), np.float32)
         for block, scores in self.species.items():
             own = code_ratios(scores.codes)
             ratios[:, block.lines] = own if side > 0 else 1 - own

@@ -3,12 +3,10 @@
 import numpy as np
 
 from genekin.base.arrays import Floats, Ints
-from genekin.base.kernels import in_parallel, kernel
+from genekin.base.kernels import kernel
 from genekin.base.ranks import ascending_ranks
 from genekin.base.scores import LARGEST_CODE
 
-# Fewer ratios than this take less time than waking a thread.
-_GRAIN = 200_000
 # Genes that take each step of the recursion together, in vector instructions.
 _ABREAST = 128
 
@@ -44,14 +42,12 @@ def code_ratios(codes: Ints) -> Floats:
 def merge_ratios(ratios: Floats, lines: Ints) -> Floats:
     """-log10 Q, as fits by genes. `lines`, as lists by genes, picks from the columns of `ratios`.
 
-    A ratio of 0 marks a list that lacks the gene.
+    Line 0 marks a list that lacks the gene.
     """
     q = np.empty((len(ratios), lines.shape[1]))
-    in_parallel(
-        lambda start, stop: _joint_order(ratios, lines, q, start, stop),
-        lines.shape[1],
-        grain=_GRAIN // max(len(ratios) * len(lines), 1),
-    )
+    counts = np.count_nonzero(lines, axis=0).astype(np.uint16)
+    order = np.argsort(counts, kind="stable")
+    _joint_order(ratios, lines, order, counts, q)
     np.log10(np.maximum(q, np.finfo(float).tiny, out=q), out=q)
     return np.negative(q, dtype=np.float32)
 
@@ -64,8 +60,9 @@ def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
     """
     merged = rank_ratios(scores).astype(float)
     places = np.arange(1, len(ranking) + 1) / (len(ranking) + 1)
-    ratios = np.hstack([merged[:, ranking], np.tile(places, (len(merged), 1))], dtype=np.float32)
-    pairs = np.arange(2 * len(ranking), dtype=np.uint32).reshape(2, len(ranking))
+    both = [np.zeros((len(merged), 1)), merged[:, ranking], np.tile(places, (len(merged), 1))]
+    ratios = np.hstack(both, dtype=np.float32)
+    pairs = np.arange(1, 2 * len(ranking) + 1, dtype=np.uint32).reshape(2, len(ranking))
     q = 10 ** -merge_ratios(ratios, pairs).astype(float)
     corner = q / (1 + np.sqrt(1 - q))
     merged[:, ranking] = (q + corner**2) / 2 + q * np.log(np.sqrt(q) / corner)
@@ -74,66 +71,57 @@ def merge_with_ranking(scores: Floats, ranking: Ints) -> Floats:
 
 
 @kernel
-def _joint_order(ratios: Floats, lines: Ints, q: Floats, start: int, stop: int) -> None:
-    """Q: the chance that n sorted uniforms all lie below a gene's n sorted ratios.
+def _joint_order(ratios: Floats, lines: Ints, order: Ints, counts: Ints, q: Floats) -> None:
+    """Genes that are in as many lists go together; `order` has them by their `counts`."""
+    own, r = np.empty((len(lines), _ABREAST), np.uint32), np.ones((len(lines), _ABREAST))
+    ways, terms = np.ones((len(lines) + 1, _ABREAST)), np.ones((len(lines) + 1, _ABREAST))
+    first = 0
+    while first < len(order):
+        n, genes = np.int64(counts[order[first]]), 0
+        for gene in order[first : first + _ABREAST]:
+            if counts[gene] == n:
+                slot = 0
+                for line in lines[:, gene]:
+                    if line:
+                        own[slot, genes], slot = line, slot + 1
+                genes += 1
+        for fit in range(len(ratios)):
+            for slot in range(n):
+                for g in range(genes):
+                    r[slot, g] = ratios[fit, own[slot, g]]
+            factorial = _volumes(r[:n], ways, terms)
+            for g in range(genes):
+                q[fit, order[first + g]] = factorial * ways[n, g]
+        first += genes
 
+
+@kernel
+def _volumes(r: Floats, ways: Floats, terms: Floats) -> float:
+    """Gives n!, which times `ways[n]` is Q for each column of n ratios.
+
+    Q is the chance that n sorted uniforms all lie below the sorted ratios.
     The published recursion alternates in sign and fails from about 30 lists. Here `ways[k]` is
     the volume in which k uniforms lie below the latest ratio and no bound is broken so far, so
-    every term is positive. It depends on the first k ratios alone, so genes in different numbers
-    of lists can go through it together.
+    every term is positive.
     """
-    lists = len(lines)
-    r, gaps, counts = np.ones((lists, _ABREAST)), np.ones(_ABREAST), np.empty(_ABREAST, np.int64)
-    ways, terms = np.ones((lists + 1, _ABREAST)), np.ones((lists + 1, _ABREAST))
-    factorials = np.ones(lists + 1)
-    for k in range(lists):
-        factorials[k + 1] = factorials[k] * (k + 1)
-    for fit in range(len(ratios)):
-        for first in range(start, stop, _ABREAST):
-            genes = min(_ABREAST, stop - first)
-            most = _sort_ratios(ratios[fit], lines, first, genes, r, counts)
-            for k in range(most):
-                _next_power(ways[k + 1], ways[k], r[0], k)
-            for bound in range(1, most):
-                for g in range(genes):
-                    gaps[g] = r[bound, g] - r[bound - 1, g]
-                for k in range(most - bound):
-                    _next_power(terms[k + 1], terms[k], gaps, k)
-                for k in range(most, bound, -1):
-                    for before in range(bound, k):
-                        into, volume, term = ways[k], ways[before], terms[k - before]
-                        for g in range(genes):
-                            into[g] += volume[g] * term[g]
-            for g in range(genes):
-                q[fit, first + g] = factorials[counts[g]] * ways[counts[g], g]
-
-
-@kernel
-def _next_power(into: Floats, term: Floats, x: Floats, k: int) -> None:
-    """From x ** k / k! to the next term of the exponential series."""
-    inverse = 1 / (k + 1)
-    for g in range(_ABREAST):
-        into[g] = term[g] * x[g] * inverse
-
-
-@kernel
-def _sort_ratios(
-    ratios: Floats, lines: Ints, first: int, genes: int, r: Floats, counts: Ints
-) -> int:
-    """Each gene's ratios down a column of `r`, then 1s; and their number. Gives the largest."""
-    counts[:] = 0
-    for last in range(len(lines)):
-        own = lines[last, first:]
-        for g in range(genes):
-            r[last, g] = ratios[own[g]]
-        for g in range(genes):
-            counts[g] += r[last, g] > 0
-            r[last, g] += r[last, g] == 0
+    n, factorial = len(r), 1.0
+    for last in range(n):
         for slot in range(last):
             low, high = r[slot], r[last]
-            for g in range(genes):
+            for g in range(_ABREAST):
                 low[g], high[g] = min(low[g], high[g]), max(low[g], high[g])
-    most = 0
-    for count in counts:
-        most = max(most, count)
-    return most
+    for k in range(n):
+        inverse, factorial = 1 / (k + 1), factorial * (k + 1)
+        for g in range(_ABREAST):
+            ways[k + 1, g] = ways[k, g] * r[0, g] * inverse
+    for bound in range(1, n):
+        for k in range(n - bound):
+            inverse = 1 / (k + 1)
+            for g in range(_ABREAST):
+                terms[k + 1, g] = terms[k, g] * (r[bound, g] - r[bound - 1, g]) * inverse
+        for k in range(n, bound, -1):
+            for before in range(bound, k):
+                into, volume, term = ways[k], ways[before], terms[k - before]
+                for g in range(_ABREAST):
+                    into[g] += volume[g] * term[g]
+    return factorial

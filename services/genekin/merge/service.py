@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from genekin.base.errors import GenekinError
-from genekin.base.kernels import shared_out
 from genekin.base.methods import DATA, LEAST_GENES
 from genekin.corpus.corpus import Corpus
 from genekin.corpus.tree import COMBINED
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 class MergeService:
     def __init__(
-        self, corpus: Corpus, workers: Mapping[str, SearchStub], fan_out: FanOut = shared_out
+        self, corpus: Corpus, workers: Mapping[str, SearchStub], fan_out: FanOut = map
     ) -> None:
         self.corpus = corpus
         self._workers, self._fan_out = workers, fan_out

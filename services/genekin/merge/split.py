@@ -32,7 +32,7 @@ def split(graph: SparseRows, rows: Ints) -> Ints:
     for cluster in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= _LEAST_GROUP)]:
         members, size = clusters == cluster, sizes[cluster]
         # A few genes can be alike by chance, so a small group has to be tighter.
-        within = similarity[members][:, members].sum() / (size * (size - 1))
+        within = similarity[np.ix_(members, members)].sum() / (size * (size - 1))
         if within >= _LEAST_SIMILARITY + 1 / size:
             labels[members] = labels.max() + 1
     if labels.max() < 0 or (labels.max() == 0 and np.mean(labels < 0) <= _TOLERATED_STRAYS):

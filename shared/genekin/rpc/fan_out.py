@@ -10,7 +10,7 @@ R = TypeVar("R")
 
 
 class FanOut(Protocol):
-    """Like `map`. Remote calls should all overlap, as in `SideBySide`."""
+    """`map`, or `SideBySide`: remote calls should overlap, calls in this process need not."""
 
     def __call__(self, call: Callable[[T], R], items: Iterable[T], /) -> Iterable[R]: ...
 
