@@ -31,8 +31,8 @@ from tests.benchmarks.wide_cases import PARTS, Inputs
 from tests.servers import Http, grpc_url, running_serve
 
 INTERFACES = {"python": "Python", "grpc": "gRPC", "http": "HTTP", "cli": "Command line"}
-# A call that takes longer than this many milliseconds is timed once.
-SLOW = 500
+# In milliseconds. A slow call is timed once, and a very slow one needs no warming up.
+SLOW, VERY_SLOW = 500, 10_000
 
 
 class Recorder:
@@ -134,7 +134,9 @@ def typical_ms(call, case, once=False):
         return call(case, case.draw())
 
     first = draw_and_call()
-    return first if once else median(draw_and_call() for _ in range(1 if first > SLOW else 5))
+    if once or first > VERY_SLOW:
+        return first
+    return median(draw_and_call() for _ in range(1 if first > SLOW else 5))
 
 
 def command_rows(cases, interfaces, through):
