@@ -99,10 +99,9 @@ def _joint_order(ratios: Floats, lines: Ints, order: Ints, counts: Ints, q: Floa
 def _volumes(r: Floats, ways: Floats, terms: Floats) -> float:
     """Gives n!, which times `ways[n]` is Q for each column of n ratios.
 
-    Q is the chance that n sorted uniforms all lie below the sorted ratios.
-    The published recursion alternates in sign and fails from about 30 lists. Here `ways[k]` is
-    the volume in which k uniforms lie below the latest ratio and no bound is broken so far, so
-    every term is positive.
+    Q is the chance that n sorted uniforms all lie below the sorted ratios. The published recursion
+    alternates in sign and fails from about 30 lists. Here `ways[k]` is the volume in which k
+    uniforms lie below the latest ratio and no bound is broken so far, so every term is positive.
     """
     n, factorial = len(r), 1.0
     for last in range(n):

@@ -19,8 +19,6 @@ from genekin.base.texts import Texts, copy_bytes
 _VARINT, _DELIMITED, _FIXED32 = 0, 2, 5
 # No field has this tag. It stands for fields that are encoded already.
 _ENCODED = _DELIMITED
-
-
 _NO_TEXTS = Texts.of([])
 
 
