@@ -43,6 +43,21 @@ def test_a_hit_is_added_by_its_id_and_is_never_tested(page, site, kin):
     expect(open_tab(other, "Methods")).to_contain_text(f"{best.symbol} came from earlier hits")
 
 
+def test_genes_typed_during_a_search_outlast_its_result(page, site):
+    open_search(page, site, NUCLEOLUS)
+    held = []
+    page.route("**/v1/search", lambda route: held.append(route), times=1)
+    with page.expect_request("**/v1/search"):
+        press(page, "Remove NOP1 and search again")
+    page.get_by_label("Genes to add").fill("PRE1, PRE2")
+    held[0].continue_()
+    expect(query_names(page)).to_have_text(NUCLEOLUS[1:])
+    expect(page.get_by_label("Genes to add")).to_have_value("PRE1, PRE2")
+    press(page, "Add and search")
+    expect(query_names(page)).to_have_text([*NUCLEOLUS[1:], "PRE1", "PRE2"])
+    expect(page.get_by_label("Genes to add")).to_be_empty()
+
+
 def test_edits_made_during_a_search_all_count(page, site, kin):
     first, second = kin.search(NUCLEOLUS, species="yeast").hits[:2]
     open_search(page, site, [" ".join(NUCLEOLUS), "nop1"])

@@ -8,6 +8,8 @@ import { geneButton } from "./gene.js";
 import { entryFor } from "./search.js";
 
 const SHOWN = 24;
+// Genes that were typed and not yet sent. A result may arrive meanwhile, and redraws their box.
+let typed = "";
 
 /** @param {import("./search.js").Search} search */
 export function queryCard(search) {
@@ -72,9 +74,12 @@ function addForm({ editGenes }) {
     spellcheck: "false",
     required: true,
     "data-key": "add",
+    value: typed,
+    oninput: () => (typed = input.value),
   });
   function add(event) {
     event.preventDefault();
+    typed = "";
     editGenes(({ genes }) => ({ genes: [...genes, input.value] }));
   }
   return h("form.inline", { onsubmit: add }, input, h("button.button", "Add and search"));
