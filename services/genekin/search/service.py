@@ -41,6 +41,8 @@ class SearchService:
     def Score(self, request: pb.ScoreRequest) -> pb.Scores:
         self._check(request.corpus_version, request.species)
         rows = np.frombuffer(request.rows, np.int32)
+        if rows.size and not -1 <= rows.min() <= rows.max() < self.species.measured:
+            raise CorpusError(f"A request names gene rows that {self.species.name} does not have.")
         weights = np.frombuffer(request.weights, np.float32).reshape(-1, len(rows))
         response = pb.Scores(species=self.species.name)
         for name in request.assays:
