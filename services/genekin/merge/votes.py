@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genekin.base.arrays import Floats, Ints, SparseRows
+from genekin.base.arrays import Floats, Ints, SparseRows, places_of
 from genekin.base.kernels import kernel
 from genekin.base.lanes import aligned, store
 from genekin.corpus.graph import Graph
@@ -29,13 +29,11 @@ def leading_voters(
     """For each hit: how many of `rows` vote for its side, the leaders' indices, their shares."""
     counts, totals = np.zeros(len(hits), np.int32), np.zeros(len(hits), np.float32)
     leaders, votes = np.zeros((len(hits), most), np.int32), np.zeros((len(hits), most), np.float32)
-    places = np.full(len(graph.scales), -1, np.int32)
-    places[hits] = np.arange(len(hits))
     _tally(
         graph.edges,
         rows,
         weights * graph.scales[rows],
-        places,
+        places_of(hits, len(graph.scales)),
         sides,
         counts,
         totals,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genekin.base.arrays import Ints
+from genekin.base.arrays import Ints, places_of
 from genekin.base.memo import cached_property
 from genekin.corpus.folder import Folder
 
@@ -72,9 +72,7 @@ class Positions:
         """
         if not self.names or self.operons:
             return []
-        index = np.full(len(self.chromosomes), -1)
-        index[rows] = np.arange(len(rows))
-        ordered: Ints = index[self.order]
+        ordered: Ints = places_of(rows, len(self.chromosomes))[self.order]
         ordered = ordered[ordered >= 0]
         return np.split(ordered, np.flatnonzero(np.diff(self.chromosomes[rows[ordered]])) + 1)
 

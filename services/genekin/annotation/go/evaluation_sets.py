@@ -6,7 +6,7 @@ import numpy as np
 
 from genekin.annotation.go.annotations import Annotations
 from genekin.annotation.go.enrichment import fold
-from genekin.base.arrays import Ints, Mask
+from genekin.base.arrays import Ints, Mask, places_of
 
 # A smaller set cannot be cross-validated with any power, and a larger one is no single function.
 SMALLEST, LARGEST = 10, 200
@@ -28,8 +28,7 @@ def evaluation_sets(
     fitting = np.flatnonzero((sizes >= SMALLEST) & (sizes <= LARGEST)).tolist()
     fitting.sort(key=lambda term: zlib.crc32(annotations.terms.ids[term].encode()))
 
-    place = np.full(len(sizes), -1)
-    place[fitting] = np.arange(len(fitting))
+    place = places_of(np.array(fitting, np.int32), len(sizes))
     kept &= place[terms] >= 0
     members = np.zeros((len(fitting), len(has_evidence)), bool)
     members[place[terms[kept]], genes[kept]] = True
