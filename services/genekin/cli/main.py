@@ -67,8 +67,7 @@ corpus.command()(corpus_build.unpack)
 
 def main() -> None:
     """Run a command. Bad input exits 2, and a service that cannot answer now exits 1."""
-    # Starting makes a million objects that all stay, so collecting garbage often is time lost.
-    gc.set_threshold(50_000)
+    # The last collection, as Python exits, would walk every object for nothing.
     atexit.register(gc.freeze)
     try:
         app()

@@ -19,7 +19,7 @@ from genekin.base.kernels import kernel
 # A vector holds this many 32-bit sums, or twice as many 16-bit terms.
 LANES = 16
 CACHE_LINE = 64
-INT8, INT16, INT32, FLOAT = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
+INT16, INT32, FLOAT = ir.IntType(16), ir.IntType(32), ir.FloatType()
 
 
 class Vector(types.Type):  # type: ignore[misc]
